@@ -1,0 +1,61 @@
+/* A case's shapes, made into walls and water. All of this runs on the host. */
+#ifndef WEIR_GEOMETRY_H
+#define WEIR_GEOMETRY_H
+
+#include "geometry/walls.h"
+#include "input/case.h"
+
+typedef struct bounds {
+    point low, high;
+} bounds;
+
+typedef struct geometry {
+    double origin[3]; /* the user's coordinates of (0, 0, 0): the middle of the tank, or of the most water */
+    wall_view view;   /* in host memory; geometry_pose rewrites the bodies */
+    size_t face_bytes, node_bytes;
+    bounds tank;           /* valid if the case has one; before any motion, and not extended along periodic axes */
+    bounds scene;          /* tank, solids and water, and all that the walls' motions sweep */
+    bool moves;            /* whether any wall does */
+    double top_wall_speed; /* over the whole run, lids included; the same for any duration if the motion is bounded */
+    struct geometry_private *private_part;
+} geometry;
+
+/* `description` must outlive it. Replaces automatic pivots. Refuses walls too thin for the spacing. */
+geometry *geometry_create(weir_case *description, weir_log log, weir_error *error);
+void geometry_free(geometry *shapes);
+
+void geometry_pose(geometry *shapes, double time);
+/* A bound on how far any point of any wall lies at one time from where it lay at the other. */
+double geometry_travel(const geometry *shapes, double from_time, double to_time);
+
+/* The water at t = 0, body by body, in a fixed order. */
+typedef struct water_site {
+    point position;
+    float head; /* the depth below the free surface, along gravity, if it starts at hydrostatic pressure; else 0 */
+    int32_t body;
+} water_site;
+
+typedef struct water_lattice {
+    water_site *sites; /* the caller frees them */
+    size_t count, left_out;
+    double drop; /* from the highest water to the lowest floor (or, with no floor, the lowest water), along gravity */
+    bool full;   /* a closed tank with no room for air */
+} water_lattice;
+
+/* An estimate of the number of water particles, at once and without allocating, so that too many can be refused. */
+double geometry_water_estimate(const geometry *shapes);
+bool geometry_water(const geometry *shapes, water_lattice *water, weir_error *error);
+
+/* Sites that fill the walls to `depth`, or that cover their surface `spacing` apart and `depth` behind it. Consecutive
+ * sites lie close together, and the order is fixed. They go on past periodic faces by the largest depth that a fill
+ * may have, 8 spacings. The caller frees them. */
+bool geometry_fill(const geometry *shapes, double depth, wall_site **sites, size_t *count, weir_error *error);
+bool geometry_cover(const geometry *shapes, double spacing, double depth, wall_site **sites, size_t *count,
+                    weir_error *error);
+
+/* The walls as posed now, for pictures: `dimension` corners a face, three coordinates a corner, in the user's
+ * coordinates, without open faces or periodic copies. The caller frees both arrays. */
+bool geometry_surface(const geometry *shapes, double **corners, int32_t **bodies, size_t *face_count,
+                      weir_error *error);
+
+#endif

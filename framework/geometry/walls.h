@@ -1,0 +1,70 @@
+/* The walls as flat arrays that any device can hold. Coordinates are relative to the scene's origin, with z = 0 in 2D.
+ * A body's faces are stored where they lie before any motion; its pose takes them to where they are now. */
+#ifndef WEIR_WALLS_H
+#define WEIR_WALLS_H
+
+#include <weir/dialect.h>
+
+typedef struct point {
+    float x, y, z;
+} point;
+
+typedef struct wall_face wall_face; /* a triangle, or a segment in 2D */
+typedef struct wall_node wall_node; /* of a body's bounding volume hierarchy */
+
+typedef struct wall_body {
+    int32_t root; /* its first node; -1 if it has no faces */
+    int32_t no_slip;
+    point lid_velocity; /* before any turn */
+    /* The pose: a stored point p is now at rotation * (p - pivot) + pivot + shift. */
+    int32_t moves;
+    point rotation[3]; /* rows */
+    point pivot, shift, velocity, acceleration, angular_velocity, angular_acceleration;
+} wall_body;
+
+typedef struct wall_view {
+    const wall_face *faces;
+    const wall_node *nodes;
+    const wall_body *bodies; /* as the case's walls */
+    int32_t body_count, dimension;
+} wall_view;
+
+/* A piece of wall, or of its surface, that a wall particle stands for; as stored, before any motion. */
+typedef struct wall_site {
+    point position;
+    point normal; /* towards the nearest point of the wetted surface */
+    float depth;  /* the distance to it */
+    float volume; /* m^dimension; for a cover, its area times the spacing */
+    int32_t body;
+    int32_t lid; /* whether that surface is a lid */
+} wall_site;
+
+/* Which walls a particle is near. It is found when the lists are rebuilt, and measured at every step. */
+typedef struct wall_contact {
+    int32_t face; /* -1 for none */
+    int32_t rim;  /* the face beyond the nearest convex edge; -1 for none */
+} wall_contact;
+
+typedef struct wall_measure {
+    point normal;   /* from the wall to the water */
+    float distance; /* negative behind the wall */
+    float cover;    /* how much of the solid at the particle's mirror image belongs to this wall, 0 to 1 */
+    int32_t body, lid;
+} wall_measure;
+
+/* geometry/queries.h defines, as WEIR_FUNCTIONs for kernels and host alike:
+ *
+ *   point body_place(const wall_body *, point stored)         where a stored point is now
+ *   point body_turn(const wall_body *, point direction)
+ *   point body_velocity(const wall_body *, point now, int lid)
+ *   point body_acceleration(const wall_body *, point now)
+ *   int walls_near(const wall_view *, point at, float reach, wall_contact contacts[3])     nearest first; how many
+ *   wall_measure wall_measured(const wall_view *, wall_contact, point at)
+ *   wall_side walls_side(const wall_view *, point at, float reach)
+ */
+typedef struct wall_side {
+    wall_measure wall; /* the one it is deepest behind, else the nearest; if none is in reach, distance = reach */
+    int32_t spilled;   /* it has gone over the rim of an open tank */
+} wall_side;
+
+#endif

@@ -1,0 +1,136 @@
+/* A case: a config, checked and typed. Lengths are in the user's coordinates. Vectors have z = 0 in 2D.
+ * NaN stands for "auto" until the engine replaces it, so that case_write prints the value that was used. */
+#ifndef WEIR_CASE_H
+#define WEIR_CASE_H
+
+#include <stdio.h>
+#include <weir/table.h>
+
+/* Sets of faces or directions: bit 2 * axis is the low side (-x), bit 2 * axis + 1 the high side (+x). */
+typedef int face_set;
+
+typedef enum shape_type { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CYLINDER, SHAPE_POLYGON, SHAPE_MESH } shape_type;
+
+typedef struct case_shape {
+    char *section; /* "solid.step" */
+    char *where;   /* "dam.ini:12", to start a message with */
+    int type;      /* a shape_type */
+    double min[3], max[3], center[3], from[3], to[3], radius;
+    double *points; /* x, y, x, y, ... */
+    size_t point_count;
+    char *file; /* absolute */
+    /* Applied in this order, about the coordinates' origin. Degrees about x, then y, then z; in 2D only rotate[2]. */
+    double scale[3], rotate[3], translate[3];
+} case_shape;
+
+/* A rigid motion: a turn about `axis` through `pivot`, then a shift. The constant, harmonic and tabled parts add up. */
+typedef struct case_motion {
+    bool moves;
+    double velocity[3], angular_velocity;   /* m/s, degrees/s */
+    double amplitude[3], angular_amplitude; /* m, degrees */
+    double period, phase;                   /* s, degrees */
+    double pivot[3], axis[3];               /* the pivot is NaN for the middle of the shape */
+    double start, stop;                     /* s: it stands still before and after */
+    char *file;                             /* `motion`: a table of time and any of x, y, z, angle */
+    double smoothing;                       /* s: the window over which the table is smoothed */
+    struct motion_table *table;
+} case_motion;
+
+typedef struct case_wall {
+    case_shape shape;
+    const char *name; /* "tank", or what follows "solid." */
+    int no_slip;
+    face_set open;          /* of a box tank */
+    face_set lid;           /* of a box: the faces that slide in their own plane; they have no slip */
+    double lid_velocity[3]; /* m/s */
+    case_motion motion;
+} case_wall;
+
+typedef enum start_pressure { START_AUTO, START_HYDROSTATIC, START_ZERO } start_pressure;
+
+typedef struct case_water {
+    case_shape shape;
+    double velocity[3];
+    int pressure; /* a start_pressure */
+} case_water;
+
+typedef enum probe_type {
+    PROBE_PRESSURE,
+    PROBE_VELOCITY,
+    PROBE_HEIGHT,
+    PROBE_FRONT,
+    PROBE_FORCE,
+    PROBE_TORQUE
+} probe_type;
+
+typedef struct case_probe {
+    char *name, *where;
+    int type;     /* a probe_type */
+    double at[3]; /* for a front or a torque it is optional: the point that they are measured from, else the origin */
+    double direction[3]; /* of a front: a unit vector */
+    int on;              /* the index in `walls` of what a force acts on, or of what `at` moves with; else -1 */
+    /* For the tools, which draw and score it: value = offset + scale * column, at time = time_scale * first column. */
+    char *reference, *reference_column;
+    double reference_time_scale, reference_scale, reference_offset;
+} case_probe;
+
+typedef struct case_plugin {
+    weir_entry *entry;
+    const weir_plugin *plugin; /* a build for the case's dimension */
+    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+} case_plugin;
+
+typedef struct weir_case {
+    /* [simulation] */
+    int dimension;
+    double spacing;
+    double duration;  /* INFINITY if only steps are given */
+    int64_t steps;    /* 0 if only a duration is given */
+    double time_step; /* NaN stays: the step is chosen anew each time */
+    double gravity[3];
+    int periodic; /* bit `axis`; needs a box tank that is neither rotated nor moving */
+    double settle;
+    int guard;
+    double reference_speed; /* may be auto */
+    double skin;            /* in spacings; may be auto */
+    double jitter;          /* in spacings: the largest random shift of each starting position; 0 by default */
+    int64_t seed;
+
+    case_plugin pipeline[WEIR_SEARCH + 1]; /* by weir_kind */
+
+    /* [fluid] */
+    double density, viscosity, artificial_viscosity;
+    double background_pressure; /* may be auto */
+
+    /* [kernel] */
+    int kernel;     /* a weir_kernel_type */
+    double support; /* in spacings */
+
+    bool has_tank;    /* if so it is walls[0] */
+    case_wall *walls; /* the tank, then the solids in the order given */
+    case_water *waters;
+    case_probe *probes;
+    size_t wall_count, water_count, probe_count;
+
+    /* [output] */
+    double interval, series_interval; /* may be auto */
+    double checkpoint_interval;       /* 0: only when the run ends or is interrupted */
+    int boundary_particles;           /* write them too */
+    char **fields;                    /* further fields for the frames; the engine checks the names */
+    size_t field_count;
+    char *fields_where;
+} weir_case;
+
+weir_case *case_create(const weir_config *config, const weir_catalog *catalog, weir_log log, weir_error *error);
+void case_free(weir_case *description);
+/* Writes every setting as it now stands, with the pipeline's parameters. Reading that gives this case to the bit. */
+void case_write(const weir_case *description, FILE *file);
+
+/* A motion at one time: shift in m and turn in radians, each with its first and second derivative. */
+typedef struct motion_state {
+    double shift[3], velocity[3], acceleration[3];
+    double angle, angular_velocity, angular_acceleration;
+} motion_state;
+motion_state motion_at(const case_motion *motion, double time);
+
+#endif

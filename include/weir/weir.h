@@ -1,0 +1,142 @@
+/* The embedding API: load a case, step it, read its fields. The library never prints and never exits. */
+#ifndef WEIR_H
+#define WEIR_H
+
+#include <stdbool.h>
+#include <weir/abi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+const char *weir_version(void);
+
+/* ---- Errors and messages ---- */
+
+/* The values are the command's exit statuses. */
+typedef enum weir_status { WEIR_OK = 0, WEIR_FAILED = 1, WEIR_BAD_INPUT = 2, WEIR_INTERRUPTED = 130 } weir_status;
+
+/* Start it at zero. A call that returns false or NULL has filled it in. */
+typedef struct weir_error {
+    weir_status status;
+    char message[2044];
+} weir_error;
+
+typedef enum weir_level { WEIR_NOTE, WEIR_WARNING } weir_level;
+
+typedef struct weir_log {
+    void (*write)(void *user, weir_level level, const char *text); /* NULL drops the messages */
+    void *user;
+} weir_log;
+
+/* ---- Plugins ---- */
+
+typedef struct weir_catalog weir_catalog;
+
+/* Loads the given folders and .so files, then WEIR_PLUGIN_PATH, then the shipped plugins. A file that cannot be used
+ * is logged with its reason and stops nothing else; a given path that does not exist is an error. */
+weir_catalog *weir_catalog_open(const char *const *paths, size_t path_count, weir_log log, weir_error *error);
+void weir_catalog_close(weir_catalog *catalog);
+size_t weir_catalog_count(const weir_catalog *catalog);
+const weir_plugin *weir_catalog_plugin(const weir_catalog *catalog, size_t index); /* by kind, then by name */
+const char *weir_catalog_file(const weir_catalog *catalog, size_t index);
+/* `kind` may be 0 for any. The error offers the nearest name. */
+const weir_plugin *weir_catalog_find(const weir_catalog *catalog, weir_kind kind, const char *name, weir_error *error);
+const char *weir_kind_name(weir_kind kind); /* as in [pipeline] */
+
+/* ---- Configs: the text of a case, before it is checked ---- */
+
+typedef struct weir_config weir_config;
+
+weir_config *weir_config_read(const char *path, weir_error *error);                    /* follows `extends` */
+weir_config *weir_config_parse(const char *text, const char *name, weir_error *error); /* `name` is for messages */
+weir_config *weir_config_copy(const weir_config *config, weir_error *error);
+void weir_config_free(weir_config *config);
+/* Keys are "section.key", split at the last dot. `origin`, such as "--set", stands for file and line in messages. */
+bool weir_config_set(weir_config *config, const char *key, const char *value, const char *origin, weir_error *error);
+const char *weir_config_get(const weir_config *config, const char *key); /* NULL if absent */
+size_t weir_config_count(const weir_config *config);                     /* of settings outside [variant.*] */
+const char *weir_config_key(const weir_config *config, size_t index);
+size_t weir_config_variant_count(const weir_config *config);
+const char *weir_config_variant_name(const weir_config *config, size_t index);
+bool weir_config_apply_variant(weir_config *config, size_t index, weir_error *error);
+/* Checks names and values, without building the scene. */
+bool weir_config_check(const weir_config *config, const weir_catalog *catalog, weir_error *error);
+
+/* ---- Simulations ---- */
+
+typedef struct weir_simulation weir_simulation;
+
+typedef struct weir_options {
+    uint32_t size;      /* sizeof(weir_options) */
+    int threads;        /* 0: all cores */
+    const char *device; /* "cpu" (or NULL) or "cuda" */
+    weir_log log;
+} weir_options;
+
+/* Where a simulation stands. The library owns it, keeps it current, and adds members only at the end. */
+typedef struct weir_summary {
+    const char *device, *instruction_set;
+    int dimension, threads, ranks;
+    int64_t particles;          /* at the start */
+    int64_t present;            /* now */
+    int64_t boundary_particles; /* at the start, asleep or awake */
+    int64_t awake_boundary_particles;
+    int64_t left_out; /* lattice sites inside a solid, outside the tank or in earlier water */
+    int64_t steps, rebuilds, penetrated, corrected, removed;
+    int64_t iterations, unconverged; /* pressure iterations, and solves that missed their tolerance */
+    double time, dt;                 /* dt: the last step or, before the first, the longest allowed */
+    double duration;                 /* infinite if only the steps are limited */
+    int64_t step_limit;              /* 0 if only the duration is */
+    double particle_steps;           /* the sum over the steps of the particles present */
+    double setup_seconds, stepping_seconds, output_seconds;
+    double neighbours_seconds, boundary_seconds, smoothing_seconds, solver_seconds; /* the parts of stepping */
+    int64_t memory_bytes; /* that particles and lists hold on the device */
+} weir_summary;
+
+/* The catalog must outlive the simulation; the config need not. `options` may be NULL. */
+weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalog, const weir_options *options,
+                           weir_error *error);
+void weir_close(weir_simulation *simulation);
+const weir_summary *weir_summarise(const weir_simulation *simulation);
+
+/* Takes one step. An automatic step is shortened so that equal steps arrive exactly at `until` (which may be
+ * INFINITY); a fixed one is shortened only to end at the duration. After a failure, fields can still be read. */
+bool weir_step(weir_simulation *simulation, double until, weir_error *error);
+
+/* The columns of series.csv, from `time` to the last probe's. */
+size_t weir_series_count(const weir_simulation *simulation);
+const char *weir_series_name(const weir_simulation *simulation, size_t column);
+bool weir_measure(weir_simulation *simulation, double *row, weir_error *error);
+
+/* A copy of one field, for `present` fluid particles or the awake wall particles. Vectors have three components in
+ * either dimension. The order is the same for every field until the next step; the field `id` is stable. */
+typedef enum weir_value_type { WEIR_FLOAT32, WEIR_FLOAT64, WEIR_INT32 } weir_value_type;
+typedef struct weir_values {
+    size_t count;
+    int components;
+    weir_value_type type; /* WEIR_FLOAT64 for position alone */
+    void *data;           /* component k of particle i at [i * components + k]; release it with free() */
+} weir_values;
+bool weir_read(weir_simulation *simulation, weir_set set, const char *field, weir_values *values, weir_error *error);
+
+/* ---- Whole runs, with an output folder ---- */
+
+typedef struct weir_run_options {
+    uint32_t size; /* sizeof(weir_run_options) */
+    bool force;    /* replace an earlier run's results */
+    bool resume;   /* go on from the folder's checkpoint */
+    /* Called after every step. Returning false saves a checkpoint and ends the run as interrupted. */
+    bool (*progress)(void *user, const weir_summary *summary);
+    void *user;
+} weir_run_options;
+
+/* Runs a newly opened simulation to its end. `options` may be NULL. */
+bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_options *options, weir_error *error);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
