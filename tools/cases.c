@@ -1,0 +1,94 @@
+/* From a command line to a catalog, a config and a run. */
+#include "command.h"
+#include "progress.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What the catalog loads for one --plugins argument. The caller frees it. */
+static char *loadable_path(const char *path, weir_error *error)
+{
+    const char *extension = strrchr(path, '.');
+    if (extension && strcmp(extension, ".c") == 0) {
+        /* A source file is built here, when its library is stale. */
+        command_fail(error, WEIR_BAD_INPUT, "--plugins %s: compile it, and give the .so file", path);
+        return NULL;
+    }
+    return command_format("%s", path);
+}
+
+weir_catalog *command_catalog(const command_line *line, weir_error *error)
+{
+    char *paths[line->plugins.count + 1];
+    size_t count = 0;
+    while (count < line->plugins.count && (paths[count] = loadable_path(line->plugins.words[count], error)))
+        count++;
+    weir_catalog *catalog = NULL;
+    if (count == line->plugins.count)
+        catalog = weir_catalog_open((const char *const *)paths, count, command_log(), error);
+    while (count)
+        free(paths[--count]);
+    return catalog;
+}
+
+bool command_override(weir_config *config, const command_line *line, weir_error *error)
+{
+    bool good = true;
+    for (size_t i = 0; good && i < line->sets.count; i++) {
+        char *key = command_format("%s", line->sets.words[i]), *value = key;
+        strsep(&value, "=");
+        good = value ? weir_config_set(config, key, value, "--set", error)
+                     : command_fail(error, WEIR_BAD_INPUT, "--set %s: write section.key=value", key);
+        free(key);
+    }
+    return good;
+}
+
+weir_config *command_config(const char *path, const command_line *line, weir_error *error)
+{
+    weir_config *config = weir_config_read(path, error);
+    if (config && !command_override(config, line, error)) {
+        weir_config_free(config);
+        return NULL;
+    }
+    return config;
+}
+
+char *command_folder(const char *path, const command_line *line)
+{
+    if (line->output)
+        return command_format("%s", line->output);
+    /* Without its leading dots, a name such as "...ini" cannot lead out of results/. */
+    const char *name = basename(path);
+    name += strspn(name, ".");
+    const char *end = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
+    return *name ? command_format("results/%.*s", (int)(end - name), name) : command_format("results/case");
+}
+
+weir_simulation *command_open(const weir_config *config, const weir_catalog *catalog, const command_line *line,
+                              weir_error *error)
+{
+    weir_options options = {sizeof options, line->threads, line->device, command_log()};
+    return weir_open(config, catalog, &options, error);
+}
+
+bool command_run_case(const weir_config *config, const weir_catalog *catalog, const command_line *line,
+                      const char *folder, const char *label, weir_summary *summary, weir_error *error)
+{
+    if (summary)
+        *summary = (weir_summary){0};
+    weir_simulation *simulation = command_open(config, catalog, line, error);
+    if (!simulation)
+        return false;
+    weir_run_options options = {sizeof options, line->force, line->resume, progress_update, NULL};
+    progress_begin(label, !line->quiet);
+    bool finished = weir_run(simulation, folder, &options, error);
+    progress_end();
+    if (summary) {
+        *summary = *weir_summarise(simulation);
+        summary->device = line->device; /* the simulation's own strings go with it */
+        summary->instruction_set = NULL;
+    }
+    weir_close(simulation);
+    return finished;
+}

@@ -1,0 +1,116 @@
+/* What the subcommands of weir share: options, messages, running a case, and starting other programs. */
+#ifndef WEIR_COMMAND_H
+#define WEIR_COMMAND_H
+
+#include <stdio.h>
+#include <weir/weir.h>
+
+/* ---- The subcommands. argv[0] is the subcommand's name. Each returns the exit status. ---- */
+
+int command_run(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_plugins(int argc, char **argv);
+int command_compare(int argc, char **argv);
+int command_render(int argc, char **argv);
+int command_surface(int argc, char **argv);
+
+/* Draws and scores the probes of a finished run that have a reference. Its troubles are warnings. */
+void report_run(const char *folder);
+
+/* ---- Options (options.c) ---- */
+
+typedef struct word_list {
+    const char **words; /* they point into argv */
+    size_t count;
+} word_list;
+
+/* One of a command's own options. Set exactly one of the five targets; it keeps its value if the option is absent. */
+typedef struct command_option {
+    const char *name;  /* without the dashes; NULL ends a list */
+    const char *value; /* what --help calls its value, such as "N"; NULL for a flag */
+    const char *help;
+    bool *flag;
+    const char **text;
+    word_list *list; /* repeatable */
+    int *integer;
+    double *number;
+    double lowest, highest; /* of an integer or a number */
+    char letter;            /* its short form, or 0 */
+} command_option;
+
+/* The shared options that a command takes. Every command takes --help. */
+enum {
+    TAKES_OUTPUT = 1,  /* -o DIR, --output DIR */
+    TAKES_SET = 2,     /* --set KEY=VALUE */
+    TAKES_DEVICE = 4,  /* --threads N, --device cpu|cuda */
+    TAKES_PLUGINS = 8, /* --plugins PATH */
+    TAKES_QUIET = 16,  /* --quiet */
+    TAKES_FORCE = 32,  /* --force */
+    TAKES_RESUME = 64, /* --resume */
+    TAKES_ALL = 127
+};
+
+typedef struct command_syntax {
+    const char *arguments; /* for the usage line, such as "CASE.ini..." */
+    const char *purpose;   /* a sentence or two for --help */
+    size_t fewest, most;   /* arguments; SIZE_MAX for any number */
+    unsigned shared;       /* TAKES_* */
+    const command_option *own; /* may be NULL */
+} command_syntax;
+
+typedef struct command_line {
+    word_list arguments;
+    const char *output; /* NULL if not given */
+    word_list sets, plugins;
+    int threads;
+    const char *device;
+    bool quiet, force, resume;
+} command_line;
+
+/* Fills `line` and the targets of the command's own options. After --help it exits with 0, and after a mistake with
+ * a message and 2. The lists last until the program ends. */
+void command_parse(int argc, char **argv, const command_syntax *syntax, command_line *line);
+
+/* ---- Messages (messages.c) ---- */
+
+/* Writes warnings to stderr, and notes too unless --quiet was given. */
+weir_log command_log(void);
+void command_set_quiet(bool quiet);
+void command_say(weir_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Records a failure, unless one is recorded already. Returns false. */
+bool command_fail(weir_error *error, weir_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Prints the error, if there is one, and returns the exit status that belongs to it. */
+int command_status(const weir_error *error);
+/* Formats text that the caller frees. Without memory for it, the program exits. */
+char *command_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/* The candidate that is most like `word`, or NULL if there are no candidates. */
+const char *command_nearest(const char *word, const char *const *candidates, size_t count);
+
+/* ---- Cases (cases.c) ---- */
+
+weir_catalog *command_catalog(const command_line *line, weir_error *error);
+/* Applies the line's --set options. command_config does so too; call this again after applying a variant. */
+bool command_override(weir_config *config, const command_line *line, weir_error *error);
+weir_config *command_config(const char *path, const command_line *line, weir_error *error);
+/* The folder given by -o, or else results/STEM for the file `path`. The caller frees it. */
+char *command_folder(const char *path, const command_line *line);
+/* Opens a simulation with the line's threads and device. */
+weir_simulation *command_open(const weir_config *config, const weir_catalog *catalog, const command_line *line,
+                              weir_error *error);
+
+/* Runs one case into `folder`, which is made with its parents, under the line's --force and --resume. A terminal
+ * shows a progress bar that starts with `label`. SIGINT and SIGTERM finish the step, save, and end it with
+ * WEIR_INTERRUPTED. `summary`, unless NULL, is filled after a failure too (with zeros if the case never opened). */
+bool command_run_case(const weir_config *config, const weir_catalog *catalog, const command_line *line,
+                      const char *folder, const char *label, weir_summary *summary, weir_error *error);
+
+/* ---- Other programs (spawn.c) ---- */
+
+enum { PROGRAM_MISSING = -1 };
+
+/* Runs arguments[0], found on the PATH, without a shell, and waits for it. `arguments` ends with NULL. It starts in
+ * `folder` (NULL: here) with no input. What it prints goes to the file `log_path` (NULL: our stderr), which is not
+ * relative to `folder`. Returns its exit status, 128 + the signal that ended it, or PROGRAM_MISSING. */
+int command_spawn(const char *const *arguments, const char *folder, const char *log_path);
+
+#endif

@@ -1,0 +1,15 @@
+/* The progress bar, and the signals that end a run early. */
+#ifndef WEIR_PROGRESS_H
+#define WEIR_PROGRESS_H
+
+#include <weir/weir.h>
+
+/* Until progress_end, SIGINT and SIGTERM only ask the run to stop. The bar shows if `visible` and on a terminal. */
+void progress_begin(const char *label, bool visible);
+/* The `progress` of weir_run_options. */
+bool progress_update(void *user, const weir_summary *summary);
+void progress_end(void);
+/* Takes the bar off its line, to make room for a message. */
+void progress_clear(void);
+
+#endif
