@@ -27,6 +27,7 @@ typedef struct wall_view {
     const wall_node *nodes;
     const wall_body *bodies; /* as the case's walls */
     int32_t body_count, dimension;
+    float spacing; /* the unit of every tolerance */
 } wall_view;
 
 /* A piece of wall, or of its surface, that a wall particle stands for; as stored, before any motion. */
