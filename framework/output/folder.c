@@ -1,0 +1,199 @@
+/* A run's output folder. Every file but series.csv is made here, and nothing is removed anywhere else. */
+#include "output/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FRAMES_FOLDER "frames"
+#define PARTIAL_FILE ".weir-partial"
+
+static const char *const kind_names[FRAME_KINDS] = {"fluid", "walls", "boundary"};
+
+/* In the order of removal: whatever vouches for a file goes before it, so that a kill leaves no false promise. */
+static const char *const result_files[] = {SUMMARY_FILE, CHECKPOINT_FILE, "fluid.pvd",
+                                           "walls.pvd",  "boundary.pvd",  SERIES_FILE};
+enum { RESULT_FILES = sizeof result_files / sizeof *result_files };
+
+file_name frame_name(frame_kind kind, size_t number)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, FRAMES_FOLDER "/%s_%05zu.vtu", kind_names[kind], number);
+    return name;
+}
+
+file_name collection_name(frame_kind kind)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%s.pvd", kind_names[kind]);
+    return name;
+}
+
+static bool make_with_parents(const char *path)
+{
+    char parent[PATH_MAX];
+    for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+        snprintf(parent, sizeof parent, "%.*s/", (int)(slash - path), path);
+        mkdir(parent, 0777); /* if this matters and fails, so does the last one */
+    }
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+bool folder_open(output_folder *folder, const char *path, weir_error *error)
+{
+    folder->path = path;
+    folder->descriptor = make_with_parents(path) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder->descriptor < 0 || faccessat(folder->descriptor, ".", W_OK, 0) != 0)
+        return fail(error, WEIR_BAD_INPUT, "cannot use %s as the output folder: %m", path);
+    /* Some network file systems have no locks, which is no reason to refuse a run. */
+    if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return fail(error, WEIR_BAD_INPUT, "another run is writing to %s; wait for it, or choose another folder", path);
+    return true;
+}
+
+void folder_close(output_folder *folder)
+{
+    if (folder->descriptor >= 0)
+        close(folder->descriptor);
+    folder->descriptor = -1;
+}
+
+bool folder_has(const output_folder *folder, const char *name)
+{
+    struct stat status;
+    return fstatat(folder->descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool folder_file_says(const output_folder *folder, const char *name, const char *text)
+{
+    int descriptor = openat(folder->descriptor, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    char start[256];
+    ssize_t bytes = read(descriptor, start, sizeof start);
+    close(descriptor);
+    return bytes > 0 && memmem(start, (size_t)bytes, text, strlen(text));
+}
+
+/* The frames in the folder, one by one. Only names that frame_name would give count. */
+typedef struct frame_walk {
+    DIR *entries;
+    size_t number;
+    file_name name;
+} frame_walk;
+
+static frame_walk walk_frames(const output_folder *folder)
+{
+    int descriptor = openat(folder->descriptor, FRAMES_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return (frame_walk){.entries = descriptor < 0 ? NULL : fdopendir(descriptor)};
+}
+
+static bool next_frame(frame_walk *walk)
+{
+    for (struct dirent *entry; walk->entries && (entry = readdir(walk->entries));) {
+        walk->number = strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+        for (frame_kind kind = 0; kind < FRAME_KINDS; kind++) {
+            walk->name = frame_name(kind, walk->number);
+            if (strcmp(basename(walk->name.text), entry->d_name) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void end_walk(frame_walk *walk)
+{
+    if (walk->entries)
+        closedir(walk->entries);
+}
+
+bool folder_find_results(const output_folder *folder, bool *found, weir_error *error)
+{
+    frame_walk walk = walk_frames(folder);
+    const char *name = next_frame(&walk) ? walk.name.text : NULL;
+    end_walk(&walk);
+    for (size_t i = 0; i < RESULT_FILES; i++)
+        if (folder_has(folder, result_files[i]))
+            name = result_files[i];
+    if (folder_has(folder, CONFIG_FILE))
+        name = CONFIG_FILE;
+    *found = name != NULL;
+    if (name && !folder_file_says(folder, CONFIG_FILE, CONFIG_MARK) &&
+        !folder_file_says(folder, SERIES_FILE, "time,step,dt,particles,"))
+        return fail(error, WEIR_BAD_INPUT,
+                    "the run would replace %s/%s, which weir did not write; move it, or choose another output folder",
+                    folder->path, name);
+    return true;
+}
+
+bool folder_remove(const output_folder *folder, const char *name, weir_error *error)
+{
+    return unlinkat(folder->descriptor, name, 0) == 0 || errno == ENOENT ||
+           fail(error, WEIR_FAILED, "cannot remove %s/%s: %m", folder->path, name);
+}
+
+bool folder_remove_frames(const output_folder *folder, size_t first, weir_error *error)
+{
+    bool good = folder_remove(folder, PARTIAL_FILE, error) && folder_remove(folder, FRAMES_FOLDER "/" PARTIAL_FILE, error);
+    frame_walk walk = walk_frames(folder);
+    while (good && next_frame(&walk))
+        good = walk.number < first || folder_remove(folder, walk.name.text, error);
+    end_walk(&walk);
+    return good;
+}
+
+bool folder_clear(const output_folder *folder, weir_error *error)
+{
+    for (size_t i = 0; i < RESULT_FILES; i++)
+        if (!folder_remove(folder, result_files[i], error))
+            return false;
+    return folder_remove_frames(folder, 0, error);
+}
+
+/* Beside the final name, because frames/ may be a link to another disk. */
+static const char *partial_name(const char *name)
+{
+    return strchr(name, '/') ? FRAMES_FOLDER "/" PARTIAL_FILE : PARTIAL_FILE;
+}
+
+bool file_failure(const output_folder *folder, const char *name, weir_error *error)
+{
+    return fail(error, WEIR_FAILED, "cannot write %s/%s: %m", folder->path, name);
+}
+
+FILE *file_begin(const output_folder *folder, const char *name, weir_error *error)
+{
+    if (strchr(name, '/'))
+        mkdirat(folder->descriptor, FRAMES_FOLDER, 0777);
+    unlinkat(folder->descriptor, partial_name(name), 0);
+    int descriptor = openat(folder->descriptor, partial_name(name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file) {
+        file_failure(folder, name, error);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+    return file;
+}
+
+void file_abandon(const output_folder *folder, const char *name, FILE *file)
+{
+    fclose(file);
+    unlinkat(folder->descriptor, partial_name(name), 0);
+}
+
+bool file_commit(const output_folder *folder, const char *name, FILE *file, weir_error *error)
+{
+    bool whole = !ferror(file);
+    if (fclose(file) == 0 && whole && renameat(folder->descriptor, partial_name(name), folder->descriptor, name) == 0)
+        return true;
+    file_failure(folder, name, error);
+    unlinkat(folder->descriptor, partial_name(name), 0);
+    return false;
+}

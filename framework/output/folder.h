@@ -1,0 +1,53 @@
+/* A run's output folder: its lock, the names of its files, and files that appear whole or not at all. */
+#ifndef WEIR_FOLDER_H
+#define WEIR_FOLDER_H
+
+#include "common/report.h"
+
+#include <stdio.h>
+
+#define CONFIG_FILE "config.ini"
+#define SERIES_FILE "series.csv"
+#define SUMMARY_FILE "summary.json"
+#define CHECKPOINT_FILE "checkpoint"
+/* How config.ini starts, so that it can be told from a user's file of that name. */
+#define CONFIG_MARK "; Written by weir"
+
+typedef enum frame_kind { FRAME_FLUID, FRAME_WALLS, FRAME_BOUNDARY, FRAME_KINDS } frame_kind;
+
+typedef struct file_name {
+    char text[48];
+} file_name;
+file_name frame_name(frame_kind kind, size_t number); /* "frames/fluid_00012.vtu" */
+file_name collection_name(frame_kind kind);           /* "fluid.pvd" */
+
+typedef struct output_folder {
+    const char *path; /* for messages */
+    int descriptor;   /* holds the lock */
+} output_folder;
+
+/* Makes the folder, with its parents, and locks it. Close it even if that fails. */
+bool folder_open(output_folder *folder, const char *path, weir_error *error);
+void folder_close(output_folder *folder);
+
+bool folder_has(const output_folder *folder, const char *name);
+/* Whether the file's first lines hold `text`. */
+bool folder_file_says(const output_folder *folder, const char *name, const char *text);
+/* Sets `found` if earlier results are there. Fails if a file has a result's name but weir has never run there. */
+bool folder_find_results(const output_folder *folder, bool *found, weir_error *error);
+
+bool folder_remove(const output_folder *folder, const char *name, weir_error *error);
+/* Removes the frames from number `first` on, and what a killed run left half written. */
+bool folder_remove_frames(const output_folder *folder, size_t first, weir_error *error);
+/* Removes all results but config.ini, which the caller replaces. */
+bool folder_clear(const output_folder *folder, weir_error *error);
+
+/* Writes under a hidden name, which file_commit closes and renames, or removes after any failure to write.
+ * One file of a folder can be under way at a time. */
+FILE *file_begin(const output_folder *folder, const char *name, weir_error *error);
+bool file_commit(const output_folder *folder, const char *name, FILE *file, weir_error *error);
+void file_abandon(const output_folder *folder, const char *name, FILE *file);
+/* Records that the file could not be written, for the reason in errno. */
+bool file_failure(const output_folder *folder, const char *name, weir_error *error);
+
+#endif

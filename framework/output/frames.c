@@ -1,0 +1,197 @@
+/* A run's frames: what goes into them, the thread that writes them, and the collections that list them. */
+#include "output/frames.h"
+
+#include "engine/simulation.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A collection is rewritten whole. Doing so only when it has grown by 1 part in 64, or after a while, keeps the cost of
+ * a frame the same however many came before. */
+enum { RELIST_GROWTH = 64, RELIST_SECONDS = 5 };
+
+static void free_grids(frame_writer *frames)
+{
+    for (vtk_grid *grid = frames->grids; grid < frames->grids + FRAME_KINDS; grid++) {
+        for (size_t i = 0; i < grid->array_count; i++)
+            free(grid->arrays[i].values.data);
+        free(grid->arrays);
+        *grid = (vtk_grid){0};
+    }
+}
+
+/* ---- Copying a frame ---- */
+
+static bool copy_field(vtk_grid *grid, weir_simulation *simulation, weir_set set, const char *name, weir_error *error)
+{
+    for (size_t i = 0; i < grid->array_count; i++)
+        if (strcmp(grid->arrays[i].name, name) == 0)
+            return true;
+    vtk_array array = {.name = name};
+    if (!weir_read(simulation, set, name, &array.values, error))
+        return false;
+    grid->arrays[grid->array_count++] = array;
+    return true;
+}
+
+static bool copy_particles(vtk_grid *grid, weir_simulation *simulation, weir_set set, weir_error *error)
+{
+    enum { MOST_STANDARD = 8 };
+    static const char *const standard[][MOST_STANDARD] = {
+        [WEIR_FLUID] = {"position", "id", "velocity", "density", "pressure", "support", "neighbours"},
+        [WEIR_WALL] = {"position", "velocity", "pressure", "volume"}};
+    const weir_case *description = simulation_case(simulation);
+    size_t further = set == WEIR_FLUID ? description->field_count : 0;
+    *grid = (vtk_grid){.corners = 1, .arrays = allocate(MOST_STANDARD + further, sizeof(vtk_array), error)};
+    bool good = grid->arrays != NULL;
+    for (const char *const *name = standard[set]; good && *name; name++)
+        good = copy_field(grid, simulation, set, *name, error);
+    for (size_t i = 0; good && i < further; i++)
+        good = copy_field(grid, simulation, set, description->fields[i], error);
+    return good;
+}
+
+static bool copy_walls(vtk_grid *grid, weir_simulation *simulation, weir_error *error)
+{
+    int dimension = simulation_case(simulation)->dimension;
+    *grid = (vtk_grid){.corners = dimension, .data_on_cells = true, .arrays = allocate(2, sizeof(vtk_array), error)};
+    double *corners;
+    int32_t *bodies;
+    size_t faces;
+    if (!grid->arrays || !geometry_surface(simulation_geometry(simulation), &corners, &bodies, &faces, error))
+        return false;
+    grid->arrays[grid->array_count++] = (vtk_array){"position", {faces * (size_t)dimension, 3, WEIR_FLOAT64, corners}};
+    grid->arrays[grid->array_count++] = (vtk_array){"body", {faces, 1, WEIR_INT32, bodies}};
+    return true;
+}
+
+/* ---- Writing ---- */
+
+static bool write_collections(frame_writer *frames, weir_error *error)
+{
+    for (frame_kind kind = 0; kind < FRAME_KINDS; kind++) {
+        if (!frames->wanted[kind] || (kind == FRAME_WALLS && !frames->walls_move))
+            continue;
+        file_name name = collection_name(kind);
+        FILE *file = file_begin(frames->folder, name.text, error);
+        if (!file)
+            return false;
+        vtk_write_collection(file, kind, frames->times, frames->count);
+        if (!file_commit(frames->folder, name.text, file, error))
+            return false;
+    }
+    frames->listed = frames->count;
+    frames->listed_seconds = clock_seconds();
+    return true;
+}
+
+static bool write_grid(frame_writer *frames, frame_kind kind, size_t number, double time, weir_error *error)
+{
+    file_name name = frame_name(kind, number);
+    FILE *file = file_begin(frames->folder, name.text, error);
+    if (!file)
+        return false;
+    vtk_write_grid(file, &frames->grids[kind], time);
+    return file_commit(frames->folder, name.text, file, error);
+}
+
+static bool write_still_walls(frame_writer *frames, weir_simulation *simulation, weir_error *error)
+{
+    file_name name = collection_name(FRAME_WALLS);
+    bool written = copy_walls(&frames->grids[FRAME_WALLS], simulation, error) &&
+                   write_grid(frames, FRAME_WALLS, 0, 0, error);
+    free_grids(frames);
+    FILE *file = written ? file_begin(frames->folder, name.text, error) : NULL;
+    if (!file)
+        return false;
+    vtk_write_collection(file, FRAME_WALLS, &(double){0}, 1);
+    return file_commit(frames->folder, name.text, file, error);
+}
+
+/* The frame counts only once all of its files are there. */
+static bool write_frame(frame_writer *frames, weir_error *error)
+{
+    for (frame_kind kind = 0; kind < FRAME_KINDS; kind++)
+        if (frames->grids[kind].arrays && !write_grid(frames, kind, frames->count, frames->times[frames->count], error))
+            return false;
+    frames->count++;
+    bool relist = (frames->count - frames->listed) * RELIST_GROWTH >= frames->count ||
+                  clock_seconds() - frames->listed_seconds >= RELIST_SECONDS;
+    return !relist || write_collections(frames, error);
+}
+
+static void *write_in_background(void *argument)
+{
+    frame_writer *frames = argument;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
+    frames->troubled = !write_frame(frames, &frames->trouble);
+    free_grids(frames);
+    uselocale(before);
+    freelocale(plain);
+    return NULL;
+}
+
+/* ---- The stepping thread's side ---- */
+
+static bool make_room(frame_writer *frames, size_t count, weir_error *error)
+{
+    double *times = reallocarray(frames->times, count + 1, sizeof *times);
+    if (!times)
+        return fail(error, WEIR_FAILED, "out of memory for the times of %zu frames", count);
+    frames->times = times;
+    return true;
+}
+
+bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulation *simulation, const double *times,
+                 size_t count, weir_error *error)
+{
+    const weir_case *description = simulation_case(simulation);
+    *frames = (frame_writer){.folder = folder,
+                             .wanted = {true, description->wall_count > 0, description->boundary_particles},
+                             .walls_move = simulation_geometry(simulation)->moves};
+    if (!make_room(frames, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        frames->times[i] = folder_has(folder, frame_name(FRAME_FLUID, i).text) ? times[i] : NAN;
+    frames->count = count;
+    /* The collections let go of the later frames before those are removed. */
+    if (count && !(write_collections(frames, error) && folder_remove_frames(folder, count, error)))
+        return false;
+    return !frames->wanted[FRAME_WALLS] || frames->walls_move || write_still_walls(frames, simulation, error);
+}
+
+bool frames_wait(frame_writer *frames, weir_error *error)
+{
+    if (frames->busy)
+        pthread_join(frames->thread, NULL);
+    frames->busy = false;
+    return !frames->troubled || fail(error, frames->trouble.status, "%s", frames->trouble.message);
+}
+
+bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error)
+{
+    if (!frames_wait(frames, error) || !make_room(frames, frames->count, error))
+        return false;
+    frames->times[frames->count] = weir_summarise(simulation)->time;
+    vtk_grid *grids = frames->grids;
+    if (copy_particles(&grids[FRAME_FLUID], simulation, WEIR_FLUID, error) &&
+        (!frames->walls_move || copy_walls(&grids[FRAME_WALLS], simulation, error)) &&
+        (!frames->wanted[FRAME_BOUNDARY] || copy_particles(&grids[FRAME_BOUNDARY], simulation, WEIR_WALL, error))) {
+        int failure = pthread_create(&frames->thread, NULL, write_in_background, frames);
+        frames->busy = !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
+    }
+    if (!frames->busy)
+        free_grids(frames);
+    return frames->busy;
+}
+
+bool frames_close(frame_writer *frames, weir_error *error)
+{
+    bool written = frames_wait(frames, error);
+    bool listed = frames->listed == frames->count || write_collections(frames, error);
+    free(frames->times);
+    *frames = (frame_writer){0};
+    return written && listed;
+}

@@ -1,0 +1,345 @@
+/* weir_run: starting or resuming in a folder, the step loop, and when each kind of output is due. */
+#include "output/checkpoint.h"
+#include "output/frames.h"
+#include "output/series.h"
+#include "output/settings.h"
+#include "output/summary.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* How far the files have come. */
+typedef struct output_mark {
+    uint64_t frames;
+    series_mark series;
+} output_mark;
+
+/* The output's own record in a checkpoint. A run's last frame and row may fall between the regular times. A longer run
+ * would not have them, so an extension goes on from `regular`. */
+typedef struct output_state {
+    double interval, series_interval;
+    int64_t frame_step, row_step; /* at which the latest regular ones were written */
+    output_mark regular;
+    output_mark closed; /* zero until the run has finished */
+} output_state;
+
+typedef struct run_state {
+    weir_simulation *simulation;
+    const weir_summary *summary;
+    weir_case *description;
+    weir_run_options options;
+    output_folder folder;
+    frame_writer frames;
+    series_writer series;
+    output_state output;
+    char *settings;
+    double clock; /* since when the time spent has not been booked as output */
+} run_state;
+
+/* ---- The times of events ---- */
+
+/* Times that differ by less than this part of themselves are one time. */
+static const double ROUNDING = 1e-10;
+
+static bool reached(double event, double time)
+{
+    return time * (1 + ROUNDING) >= event;
+}
+
+/* The first multiple of the interval that has not been reached. */
+static double next_event(double interval, double time)
+{
+    if (!(interval > 0))
+        return INFINITY;
+    /* 3 * 0.1 is not the 0.3 that a user types as the duration, and a run that ends there should take the same steps
+     * as one that passes it. Fifteen digits make the two equal. */
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", (floor(time * (1 + ROUNDING) / interval) + 1) * interval);
+    return strtod(digits, NULL);
+}
+
+static bool at_end(const run_state *run)
+{
+    const weir_summary *summary = run->summary;
+    return reached(summary->duration, summary->time) || (summary->step_limit && summary->steps >= summary->step_limit);
+}
+
+/* ---- Writing ---- */
+
+static void book_output_time(run_state *run)
+{
+    double now = clock_seconds();
+    simulation_add_output_seconds(run->simulation, now - run->clock);
+    run->clock = now;
+}
+
+static bool write_config(run_state *run, weir_error *error)
+{
+    FILE *file = file_begin(&run->folder, CONFIG_FILE, error);
+    if (!file)
+        return false;
+    fputs(run->settings, file);
+    return file_commit(&run->folder, CONFIG_FILE, file, error);
+}
+
+static bool write_checkpoint(run_state *run, const double *frame_times, size_t frame_count, weir_error *error)
+{
+    book_output_time(run);
+    FILE *file = file_begin(&run->folder, CHECKPOINT_FILE, error);
+    if (!file)
+        return false;
+    checkpoint_writer writer = checkpoint_begin(file);
+    checkpoint_put(&writer, "output.config", run->settings, strlen(run->settings) + 1);
+    checkpoint_put(&writer, "output.state", &run->output, sizeof run->output);
+    checkpoint_put(&writer, "output.frame_times", frame_times, frame_count * sizeof *frame_times);
+    bool saved = simulation_save(run->simulation, checkpoint_put, &writer, error);
+    checkpoint_end(&writer);
+    /* It replaces the only other copy, so it has to outlast a power cut. */
+    if (saved && ((fflush(file) == 0 && fsync(fileno(file)) == 0) || file_failure(&run->folder, CHECKPOINT_FILE, error)))
+        return file_commit(&run->folder, CHECKPOINT_FILE, file, error);
+    file_abandon(&run->folder, CHECKPOINT_FILE, file);
+    return false;
+}
+
+static bool set_mark(run_state *run, output_mark *mark, weir_error *error)
+{
+    if (!frames_wait(&run->frames, error))
+        return false;
+    *mark = (output_mark){run->frames.count, run->series.mark};
+    return true;
+}
+
+/* Writes a checkpoint, in which `mark` says how far the other files have come. */
+static bool save(run_state *run, output_mark *mark, weir_error *error)
+{
+    return set_mark(run, mark, error) && series_flush(&run->series, error) &&
+           write_checkpoint(run, run->frames.times, run->frames.count, error);
+}
+
+static bool write_regular(run_state *run, bool frame, bool row, weir_error *error)
+{
+    if (frame)
+        run->output.frame_step = run->summary->steps;
+    if (row)
+        run->output.row_step = run->summary->steps;
+    return (!frame || frames_add(&run->frames, run->simulation, error)) &&
+           (!row || series_add(&run->series, run->simulation, error));
+}
+
+static bool write_last(run_state *run, weir_error *error)
+{
+    int64_t step = run->summary->steps;
+    return set_mark(run, &run->output.regular, error) &&
+           (run->output.frame_step == step || frames_add(&run->frames, run->simulation, error)) &&
+           (run->output.row_step == step || series_add(&run->series, run->simulation, error)) &&
+           save(run, &run->output.closed, error);
+}
+
+/* ---- Starting and resuming ---- */
+
+static bool open_files(run_state *run, const double *frame_times, weir_error *error)
+{
+    output_mark from = run->output.regular;
+    return write_config(run, error) && series_open(&run->series, &run->folder, run->simulation, from.series, error) &&
+           frames_open(&run->frames, &run->folder, run->simulation, frame_times, from.frames, error);
+}
+
+static bool start_afresh(run_state *run, weir_error *error)
+{
+    run->output = (output_state){run->description->interval, run->description->series_interval, .frame_step = 0};
+    run->settings = settings_text(run->simulation, error);
+    return run->settings && folder_clear(&run->folder, error) && open_files(run, NULL, error) &&
+           write_regular(run, true, true, error);
+}
+
+/* Without a checkpoint, only an unfinished run of the same case may be started again unasked. */
+static bool may_start_again(run_state *run, weir_error *error)
+{
+    const char *folder = run->folder.path;
+    if (folder_file_says(&run->folder, SUMMARY_FILE, "\"status\": \"finished\""))
+        return fail(error, WEIR_BAD_INPUT, "%s holds a finished run but no checkpoint; --force starts it again", folder);
+    char *path;
+    if (asprintf(&path, "%s/" CONFIG_FILE, folder) < 0)
+        return fail(error, WEIR_FAILED, "out of memory");
+    weir_config *earlier = weir_config_read(path, error);
+    bool same = earlier && settings_match(earlier, run->simulation, folder, error);
+    if (same)
+        say(simulation_log(run->simulation), WEIR_NOTE, "%s has no checkpoint yet, so the run starts again", folder);
+    weir_config_free(earlier);
+    free(path);
+    return same;
+}
+
+/* Takes the output's own records from a checkpoint of the same case. Returns the times of its frames. */
+static const double *read_output_records(run_state *run, checkpoint *saved, weir_error *error)
+{
+    size_t text_bytes, state_bytes, time_bytes;
+    const char *text = checkpoint_get(saved, "output.config", &text_bytes);
+    const output_state *state = checkpoint_get(saved, "output.state", &state_bytes);
+    const double *times = checkpoint_get(saved, "output.frame_times", &time_bytes);
+    if (!text_bytes || text[text_bytes - 1] || state_bytes != sizeof *state || !state->regular.frames ||
+        state->regular.frames > time_bytes / sizeof *times || !(state->interval >= 0 && state->series_interval >= 0)) {
+        fail(error, WEIR_BAD_INPUT, "%s/" CHECKPOINT_FILE " is damaged: it does not say how far the output had come",
+             run->folder.path);
+        return NULL;
+    }
+    weir_config *earlier = weir_config_parse(text, CHECKPOINT_FILE, error);
+    bool same = earlier && settings_match(earlier, run->simulation, run->folder.path, error);
+    weir_config_free(earlier);
+    run->output = *state;
+    return same ? times : NULL;
+}
+
+static bool restore(run_state *run, checkpoint *saved, weir_error *error)
+{
+    weir_case *description = run->description;
+    const output_state *output = &run->output;
+    if (description->interval != output->interval || description->series_interval != output->series_interval)
+        say(simulation_log(run->simulation), WEIR_NOTE,
+            "the run keeps its output intervals: %g s between frames and %g s between rows", output->interval,
+            output->series_interval);
+    description->interval = output->interval;
+    description->series_interval = output->series_interval;
+    run->settings = settings_text(run->simulation, error);
+    if (!run->settings || !simulation_restore(run->simulation, checkpoint_get, saved, error))
+        return false;
+    const weir_summary *summary = run->summary;
+    if (!reached(summary->time, summary->duration) || (summary->step_limit && summary->steps > summary->step_limit))
+        return fail(error, WEIR_BAD_INPUT,
+                    "%s has already come to t = %g s and step %lld, which is past the end of this case",
+                    run->folder.path, summary->time, (long long)summary->steps);
+    return true;
+}
+
+/* Changes nothing in the folder before all is known to fit. Sets `done` if the run had finished already. */
+static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_error *error)
+{
+    const double *frame_times = read_output_records(run, saved, error);
+    if (!frame_times || !restore(run, saved, error))
+        return false;
+    output_state *output = &run->output;
+    *done = output->closed.frames && at_end(run);
+    if (*done)
+        return folder_has(&run->folder, SUMMARY_FILE) || summary_write(&run->folder, run->summary, error);
+
+    bool has_series = folder_has(&run->folder, SERIES_FILE);
+    if (has_series && !series_check(&run->folder, output->regular.series, error))
+        return false;
+    weir_log log = simulation_log(run->simulation);
+    say(log, WEIR_NOTE, "resuming %s at t = %g s", run->folder.path, run->summary->time);
+    if (!has_series) {
+        say(log, WEIR_WARNING, "%s/" SERIES_FILE " is missing; the new one lacks the earlier rows", run->folder.path);
+        output->regular.series = (series_mark){0};
+    }
+    /* The checkpoint must stop vouching for a frame or a row before that is removed. */
+    bool outdated = output->closed.frames || !has_series;
+    output->closed = (output_mark){0};
+    return folder_remove(&run->folder, SUMMARY_FILE, error) &&
+           (!outdated || write_checkpoint(run, frame_times, output->regular.frames, error)) &&
+           open_files(run, frame_times, error);
+}
+
+static bool begin(run_state *run, bool *done, weir_error *error)
+{
+    if (run->options.resume && folder_has(&run->folder, CHECKPOINT_FILE)) {
+        checkpoint saved;
+        bool resumed = checkpoint_open(&saved, &run->folder, error) && resume_from(run, &saved, done, error);
+        checkpoint_close(&saved);
+        return resumed;
+    }
+    bool found;
+    if (!folder_find_results(&run->folder, &found, error))
+        return false;
+    if (found && !run->options.force && !run->options.resume)
+        return fail(error, WEIR_BAD_INPUT,
+                    "%s holds earlier results; give --force to replace them, --resume to go on, or another folder",
+                    run->folder.path);
+    return (!found || run->options.force || may_start_again(run, error)) && start_afresh(run, error);
+}
+
+/* ---- Stepping ---- */
+
+static bool step(run_state *run, double until, weir_error *error)
+{
+    book_output_time(run);
+    bool stepped = weir_step(run->simulation, until, error);
+    run->clock = clock_seconds();
+    if (!stepped)
+        frames_add(&run->frames, run->simulation, error); /* to show what went wrong */
+    return stepped;
+}
+
+static bool step_to_end(run_state *run, weir_error *error)
+{
+    enum { FRAME, ROW, SAVE, EVENTS };
+    const weir_summary *summary = run->summary;
+    const double intervals[EVENTS] = {run->output.interval, run->output.series_interval,
+                                      run->description->checkpoint_interval};
+    double next[EVENTS];
+    for (int event = 0; event < EVENTS; event++)
+        next[event] = next_event(intervals[event], summary->time);
+
+    while (!at_end(run)) {
+        /* Checkpoints wait for a step to end, so that they never change the result. */
+        double until = fmin(next[FRAME], next[ROW]);
+        if (!step(run, reached(summary->duration, until) ? summary->duration : until, error))
+            return false;
+        bool due[EVENTS];
+        for (int event = 0; event < EVENTS; event++) {
+            due[event] = reached(next[event], summary->time);
+            if (due[event])
+                next[event] = next_event(intervals[event], summary->time);
+        }
+        if (!write_regular(run, due[FRAME], due[ROW], error) || (run->frames.troubled && !frames_wait(&run->frames, error)))
+            return false;
+        bool go_on = !run->options.progress || run->options.progress(run->options.user, summary);
+        if (at_end(run))
+            break;
+        if ((due[SAVE] || !go_on) && !save(run, &run->output.regular, error))
+            return false;
+        if (!go_on)
+            return fail(error, WEIR_INTERRUPTED, "interrupted at t = %g s; --resume goes on from the checkpoint in %s",
+                        summary->time, run->folder.path);
+    }
+    return write_last(run, error);
+}
+
+static void run_in_folder(run_state *run, weir_error *outcome)
+{
+    bool done = false;
+    if (begin(run, &done, outcome) && !done)
+        step_to_end(run, outcome);
+    bool started = run->series.row != NULL;
+    frames_close(&run->frames, outcome);
+    series_close(&run->series);
+    if (started) {
+        book_output_time(run);
+        summary_write(&run->folder, run->summary, outcome);
+    }
+    free(run->settings);
+}
+
+bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_options *options, weir_error *error)
+{
+    run_state run = {.simulation = simulation,
+                     .summary = weir_summarise(simulation),
+                     .description = simulation_case(simulation),
+                     .clock = clock_seconds()};
+    if (options)
+        memcpy(&run.options, options, options->size < sizeof *options ? options->size : sizeof *options);
+    if (run.summary->steps)
+        return fail(error, WEIR_BAD_INPUT, "weir_run needs a simulation that has taken no step");
+
+    /* The files have decimal points, whatever locale the embedding program has chosen. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
+    weir_error outcome = {0};
+    if (folder_open(&run.folder, folder, &outcome))
+        run_in_folder(&run, &outcome);
+    folder_close(&run.folder);
+    uselocale(before);
+    freelocale(plain);
+    return outcome.status == WEIR_OK || fail(error, outcome.status, "%s", outcome.message);
+}

@@ -1,0 +1,116 @@
+/* series.csv, which grows by whole lines. */
+#include "output/series.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+void series_write_name(FILE *file, const char *name)
+{
+    const char *quote = strpbrk(name, ",;\"\t\r\n") ? "\"" : "";
+    fprintf(file, "%s%s", quote, strspn(name, "=+-@ \t\r\n") ? "'" : "");
+    for (; *name; name++)
+        fprintf(file, *name == '"' ? "\"%c" : "%c", *name);
+    fputs(quote, file);
+}
+
+/* A disk that fills in the middle of the line gets none of it. */
+static bool append(series_writer *series, const char *line, size_t bytes, weir_error *error)
+{
+    for (size_t done = 0; done < bytes;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(series->descriptor, line + done, bytes - done));
+        if (written < 0) {
+            file_failure(series->folder, SERIES_FILE, error);
+            (void)!ftruncate(series->descriptor, (off_t)series->mark.bytes);
+            return false;
+        }
+        done += (size_t)written;
+    }
+    series->mark.bytes += bytes;
+    series->mark.checksum = crc32_z(series->mark.checksum, (const Bytef *)line, bytes);
+    return true;
+}
+
+/* The row's values, or the header if there is no row. The caller frees the line. */
+static char *format_line(const weir_simulation *simulation, const double *row, size_t *bytes, weir_error *error)
+{
+    char *line = NULL;
+    FILE *text = open_memstream(&line, bytes);
+    for (size_t column = 0, count = weir_series_count(simulation); text && column < count; column++) {
+        if (row)
+            fprintf(text, "%.12g", row[column] + 0.0); /* the sum turns -0 into 0 */
+        else
+            series_write_name(text, weir_series_name(simulation, column));
+        fputc(column + 1 < count ? ',' : '\n', text);
+    }
+    if (text && fclose(text) == 0 && line)
+        return line;
+    fail(error, WEIR_FAILED, "out of memory for a line of " SERIES_FILE);
+    return NULL;
+}
+
+static bool write_header(series_writer *series, const weir_simulation *simulation, weir_error *error)
+{
+    size_t bytes;
+    char *line = format_line(simulation, NULL, &bytes, error);
+    FILE *file = line ? file_begin(series->folder, SERIES_FILE, error) : NULL;
+    if (file) {
+        fputs(line, file);
+        series->mark = (series_mark){bytes, crc32_z(0, (const Bytef *)line, bytes)};
+    }
+    free(line);
+    return file && file_commit(series->folder, SERIES_FILE, file, error);
+}
+
+bool series_check(const output_folder *folder, series_mark mark, weir_error *error)
+{
+    int descriptor = openat(folder->descriptor, SERIES_FILE, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail(error, WEIR_BAD_INPUT, "cannot read %s/" SERIES_FILE ": %m", folder->path);
+    Bytef chunk[1 << 14];
+    uint64_t left = mark.bytes, checksum = 0;
+    for (ssize_t bytes; (bytes = read(descriptor, chunk, left < sizeof chunk ? left : sizeof chunk)) > 0; left -= bytes)
+        checksum = crc32_z(checksum, chunk, (size_t)bytes);
+    close(descriptor);
+    return (!left && checksum == mark.checksum) ||
+           fail(error, WEIR_BAD_INPUT,
+                "%s/" SERIES_FILE " has been changed since the checkpoint; move it away to resume with a new one",
+                folder->path);
+}
+
+bool series_open(series_writer *series, const output_folder *folder, const weir_simulation *simulation,
+                 series_mark mark, weir_error *error)
+{
+    *series = (series_writer){.folder = folder, .descriptor = -1, .mark = mark};
+    series->row = allocate(weir_series_count(simulation), sizeof *series->row, error);
+    if (!series->row || (!mark.bytes && !write_header(series, simulation, error)))
+        return false;
+    series->descriptor = openat(folder->descriptor, SERIES_FILE, O_WRONLY | O_APPEND | O_CLOEXEC);
+    return (series->descriptor >= 0 && ftruncate(series->descriptor, (off_t)series->mark.bytes) == 0) ||
+           file_failure(folder, SERIES_FILE, error);
+}
+
+bool series_add(series_writer *series, weir_simulation *simulation, weir_error *error)
+{
+    size_t bytes;
+    char *line = weir_measure(simulation, series->row, error) ? format_line(simulation, series->row, &bytes, error) : NULL;
+    bool written = line && append(series, line, bytes, error);
+    free(line);
+    return written;
+}
+
+bool series_flush(series_writer *series, weir_error *error)
+{
+    return fdatasync(series->descriptor) == 0 || file_failure(series->folder, SERIES_FILE, error);
+}
+
+void series_close(series_writer *series)
+{
+    if (series->row && series->descriptor >= 0)
+        close(series->descriptor);
+    free(series->row);
+    *series = (series_writer){0};
+}

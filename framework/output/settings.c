@@ -1,0 +1,80 @@
+/* The resolved config as text, and whether a folder holds the same case. */
+#include "output/settings.h"
+
+#include "output/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *settings_text(weir_simulation *simulation, weir_error *error)
+{
+    char *text = NULL;
+    size_t bytes;
+    FILE *file = open_memstream(&text, &bytes);
+    if (file) {
+        fprintf(file, CONFIG_MARK " %s. Running this file repeats the run.\n", weir_version());
+        case_write(simulation_case(simulation), file);
+    }
+    if (file && fclose(file) == 0 && text)
+        return text;
+    fail(error, WEIR_FAILED, "out of memory for " CONFIG_FILE);
+    return NULL;
+}
+
+static const char *value_of(const weir_config *config, const char *key)
+{
+    const char *value = weir_config_get(config, key);
+    return value ? value : "not set";
+}
+
+static bool differs(const weir_config *one, const weir_config *other, const char *key)
+{
+    return strcmp(value_of(one, key), value_of(other, key)) != 0;
+}
+
+/* The key at `*index` or the next that has to match, or NULL after the last. */
+static const char *next_binding_key(const weir_config *config, size_t *index, bool end_moved)
+{
+    static const char *const free_keys[] = {"simulation.duration", "simulation.steps", "output.checkpoint_interval",
+                                            "output.interval", "output.series_interval"};
+    while (*index < weir_config_count(config)) {
+        const char *key = weir_config_key(config, (*index)++);
+        bool binding = true;
+        for (size_t i = 0; i < (end_moved ? 5 : 3); i++)
+            binding &= strcmp(key, free_keys[i]) != 0;
+        if (binding)
+            return key;
+    }
+    return NULL;
+}
+
+/* In order, because the order of the sections numbers the walls and the columns. */
+static bool compare(const weir_config *earlier, const weir_config *present, const char *folder, weir_error *error)
+{
+    bool end_moved = differs(earlier, present, "simulation.duration") || differs(earlier, present, "simulation.steps");
+    for (size_t earlier_index = 0, present_index = 0;;) {
+        const char *keys[] = {next_binding_key(earlier, &earlier_index, end_moved),
+                              next_binding_key(present, &present_index, end_moved)};
+        for (int i = 0; i < 2; i++)
+            if (keys[i] && differs(earlier, present, keys[i]))
+                return fail(error, WEIR_BAD_INPUT,
+                            "cannot resume %s, which holds another case: %s was %.200s and is now %.200s; "
+                            "--force starts the run again",
+                            folder, keys[i], value_of(earlier, keys[i]), value_of(present, keys[i]));
+        if (!keys[0] || !keys[1])
+            return true;
+        if (strcmp(keys[0], keys[1]) != 0)
+            return fail(error, WEIR_BAD_INPUT, "cannot resume %s: the sections' order has changed, so that %s precedes %s",
+                        folder, keys[1], keys[0]);
+    }
+}
+
+bool settings_match(const weir_config *earlier, weir_simulation *simulation, const char *folder, weir_error *error)
+{
+    char *text = settings_text(simulation, error);
+    weir_config *present = text ? weir_config_parse(text, CONFIG_FILE, error) : NULL;
+    bool same = present && compare(earlier, present, folder, error);
+    weir_config_free(present);
+    free(text);
+    return same;
+}

@@ -1,0 +1,105 @@
+/* VTK's XML formats, with the arrays appended as raw bytes. */
+#include "output/vtk.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as they lie in memory");
+
+enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5, CHUNK = 2048 };
+
+static uint64_t array_bytes(const weir_values *values)
+{
+    return values->count * (size_t)values->components * (values->type == WEIR_FLOAT64 ? 8 : 4);
+}
+
+/* Each array is a block: its length, then its bytes. The blocks lie in the reverse order of their declarations,
+ * because meshio renumbers the offsets in place and would otherwise mistake one that it has done for the next. */
+static void declare(FILE *file, const char *name, const char *type, int components, uint64_t bytes, uint64_t *offset)
+{
+    *offset -= sizeof bytes + bytes;
+    fprintf(file, "<DataArray type=\"%s\" Name=\"", type);
+    for (; *name; name++)
+        fprintf(file, strchr("<>&\"", *name) ? "&#%d;" : "%c", *name);
+    if (components > 1)
+        fprintf(file, "\" NumberOfComponents=\"%d", components);
+    fprintf(file, "\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n", *offset);
+}
+
+static void declare_array(FILE *file, const vtk_array *array, uint64_t *offset)
+{
+    static const char *const types[] = {[WEIR_FLOAT32] = "Float32", [WEIR_FLOAT64] = "Float64", [WEIR_INT32] = "Int32"};
+    declare(file, array->name, types[array->values.type], array->values.components, array_bytes(&array->values), offset);
+}
+
+static void begin_block(FILE *file, uint64_t bytes)
+{
+    fwrite(&bytes, sizeof bytes, 1, file);
+}
+
+static void write_sequence(FILE *file, size_t count, int32_t first, int32_t stride)
+{
+    begin_block(file, count * sizeof(int32_t));
+    int32_t chunk[CHUNK];
+    for (size_t done = 0; done < count; done += CHUNK) {
+        size_t length = count - done < CHUNK ? count - done : CHUNK;
+        for (size_t i = 0; i < length; i++)
+            chunk[i] = first + stride * (int32_t)(done + i);
+        fwrite(chunk, sizeof *chunk, length, file);
+    }
+}
+
+static void write_cells(FILE *file, size_t cells, int corners)
+{
+    static const int types[] = {[1] = VTK_VERTEX, [2] = VTK_LINE, [3] = VTK_TRIANGLE};
+    begin_block(file, cells);
+    for (size_t i = 0; i < cells; i++)
+        putc_unlocked(types[corners], file);
+    write_sequence(file, cells, corners, corners);
+    write_sequence(file, cells * (size_t)corners, 0, 1);
+}
+
+void vtk_write_grid(FILE *file, const vtk_grid *grid, double time)
+{
+    size_t points = grid->arrays[0].values.count, cells = points / (size_t)grid->corners;
+    uint64_t offset = (grid->array_count + 3) * sizeof(uint64_t) + 4 * points + 5 * cells;
+    for (size_t i = 0; i < grid->array_count; i++)
+        offset += array_bytes(&grid->arrays[i].values);
+
+    fprintf(file,
+            "<?xml version=\"1.0\"?>\n"
+            "<VTKFile type=\"UnstructuredGrid\" version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n"
+            "<UnstructuredGrid>\n<FieldData>\n"
+            "<DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">%.15g</DataArray>\n"
+            "</FieldData>\n<Piece NumberOfPoints=\"%zu\" NumberOfCells=\"%zu\">\n<Points>\n",
+            time, points, cells);
+    declare_array(file, &grid->arrays[0], &offset);
+    const char *data = grid->data_on_cells ? "CellData" : "PointData";
+    fprintf(file, "</Points>\n<%s>\n", data);
+    for (size_t i = 1; i < grid->array_count; i++)
+        declare_array(file, &grid->arrays[i], &offset);
+    fprintf(file, "</%s>\n<Cells>\n", data);
+    declare(file, "connectivity", "Int32", 1, 4 * points, &offset);
+    declare(file, "offsets", "Int32", 1, 4 * cells, &offset);
+    declare(file, "types", "UInt8", 1, cells, &offset);
+    fputs("</Cells>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_", file);
+
+    write_cells(file, cells, grid->corners);
+    for (size_t i = grid->array_count; i-- > 0;) {
+        const weir_values *values = &grid->arrays[i].values;
+        begin_block(file, array_bytes(values));
+        if (values->count)
+            fwrite(values->data, 1, array_bytes(values), file);
+    }
+    fputs("\n</AppendedData>\n</VTKFile>\n", file);
+}
+
+void vtk_write_collection(FILE *file, frame_kind kind, const double *times, size_t count)
+{
+    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n", file);
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(times[i]))
+            fprintf(file, "<DataSet timestep=\"%.15g\" file=\"%s\"/>\n", times[i], frame_name(kind, i).text);
+    fputs("</Collection>\n</VTKFile>\n", file);
+}
