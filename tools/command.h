@@ -51,10 +51,10 @@ enum {
 };
 
 typedef struct command_syntax {
-    const char *arguments; /* for the usage line, such as "CASE.ini..." */
-    const char *purpose;   /* a sentence or two for --help */
-    size_t fewest, most;   /* arguments; SIZE_MAX for any number */
-    unsigned shared;       /* TAKES_* */
+    const char *arguments;     /* for the usage line, such as "CASE.ini..." */
+    const char *purpose;       /* a sentence or two for --help */
+    size_t fewest, most;       /* arguments; SIZE_MAX for any number */
+    unsigned shared;           /* TAKES_* */
     const command_option *own; /* may be NULL */
 } command_syntax;
 

@@ -77,9 +77,9 @@ static double parse_number(const option_table *table, const command_option *opti
     double value = strtod(text, &end);
     if (end == text || *end || !(value >= option->lowest && value <= option->highest) ||
         (option->integer && value != floor(value)))
-        refuse(table, command_format("--%s takes %s from %g to %g, not \"%s\"", option->name,
-                                     option->integer ? "a whole number" : "a number", option->lowest, option->highest,
-                                     text));
+        refuse(table,
+               command_format("--%s takes %s from %g to %g, not \"%s\"", option->name,
+                              option->integer ? "a whole number" : "a number", option->lowest, option->highest, text));
     return value;
 }
 

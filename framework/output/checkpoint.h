@@ -1,4 +1,5 @@
-/* The checkpoint's container: named records of bytes, with a version and a checksum. docs/output.md gives the layout. */
+/* The checkpoint's container: named records of bytes, with a version and a checksum. docs/output.md gives the layout.
+ */
 #ifndef WEIR_CHECKPOINT_H
 #define WEIR_CHECKPOINT_H
 

@@ -140,7 +140,8 @@ bool folder_remove(const output_folder *folder, const char *name, weir_error *er
 
 bool folder_remove_frames(const output_folder *folder, size_t first, weir_error *error)
 {
-    bool good = folder_remove(folder, PARTIAL_FILE, error) && folder_remove(folder, FRAMES_FOLDER "/" PARTIAL_FILE, error);
+    bool good =
+        folder_remove(folder, PARTIAL_FILE, error) && folder_remove(folder, FRAMES_FOLDER "/" PARTIAL_FILE, error);
     frame_walk walk = walk_frames(folder);
     while (good && next_frame(&walk))
         good = walk.number < first || folder_remove(folder, walk.name.text, error);

@@ -100,8 +100,8 @@ static bool write_grid(frame_writer *frames, frame_kind kind, size_t number, dou
 static bool write_still_walls(frame_writer *frames, weir_simulation *simulation, weir_error *error)
 {
     file_name name = collection_name(FRAME_WALLS);
-    bool written = copy_walls(&frames->grids[FRAME_WALLS], simulation, error) &&
-                   write_grid(frames, FRAME_WALLS, 0, 0, error);
+    bool written =
+        copy_walls(&frames->grids[FRAME_WALLS], simulation, error) && write_grid(frames, FRAME_WALLS, 0, 0, error);
     free_grids(frames);
     FILE *file = written ? file_begin(frames->folder, name.text, error) : NULL;
     if (!file)
@@ -180,7 +180,8 @@ bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *e
         (!frames->walls_move || copy_walls(&grids[FRAME_WALLS], simulation, error)) &&
         (!frames->wanted[FRAME_BOUNDARY] || copy_particles(&grids[FRAME_BOUNDARY], simulation, WEIR_WALL, error))) {
         int failure = pthread_create(&frames->thread, NULL, write_in_background, frames);
-        frames->busy = !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
+        frames->busy =
+            !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
     }
     if (!frames->busy)
         free_grids(frames);

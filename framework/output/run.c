@@ -98,7 +98,8 @@ static bool write_checkpoint(run_state *run, const double *frame_times, size_t f
     bool saved = simulation_save(run->simulation, checkpoint_put, &writer, error);
     checkpoint_end(&writer);
     /* It replaces the only other copy, so it has to outlast a power cut. */
-    if (saved && ((fflush(file) == 0 && fsync(fileno(file)) == 0) || file_failure(&run->folder, CHECKPOINT_FILE, error)))
+    if (saved &&
+        ((fflush(file) == 0 && fsync(fileno(file)) == 0) || file_failure(&run->folder, CHECKPOINT_FILE, error)))
         return file_commit(&run->folder, CHECKPOINT_FILE, file, error);
     file_abandon(&run->folder, CHECKPOINT_FILE, file);
     return false;
@@ -160,7 +161,8 @@ static bool may_start_again(run_state *run, weir_error *error)
 {
     const char *folder = run->folder.path;
     if (folder_file_says(&run->folder, SUMMARY_FILE, "\"status\": \"finished\""))
-        return fail(error, WEIR_BAD_INPUT, "%s holds a finished run but no checkpoint; --force starts it again", folder);
+        return fail(error, WEIR_BAD_INPUT, "%s holds a finished run but no checkpoint; --force starts it again",
+                    folder);
     char *path;
     if (asprintf(&path, "%s/" CONFIG_FILE, folder) < 0)
         return fail(error, WEIR_FAILED, "out of memory");
@@ -293,7 +295,8 @@ static bool step_to_end(run_state *run, weir_error *error)
             if (due[event])
                 next[event] = next_event(intervals[event], summary->time);
         }
-        if (!write_regular(run, due[FRAME], due[ROW], error) || (run->frames.troubled && !frames_wait(&run->frames, error)))
+        if (!write_regular(run, due[FRAME], due[ROW], error) ||
+            (run->frames.troubled && !frames_wait(&run->frames, error)))
             return false;
         bool go_on = !run->options.progress || run->options.progress(run->options.user, summary);
         if (at_end(run))

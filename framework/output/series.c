@@ -96,7 +96,8 @@ bool series_open(series_writer *series, const output_folder *folder, const weir_
 bool series_add(series_writer *series, weir_simulation *simulation, weir_error *error)
 {
     size_t bytes;
-    char *line = weir_measure(simulation, series->row, error) ? format_line(simulation, series->row, &bytes, error) : NULL;
+    char *line =
+        weir_measure(simulation, series->row, error) ? format_line(simulation, series->row, &bytes, error) : NULL;
     bool written = line && append(series, line, bytes, error);
     free(line);
     return written;

@@ -64,8 +64,9 @@ static bool compare(const weir_config *earlier, const weir_config *present, cons
         if (!keys[0] || !keys[1])
             return true;
         if (strcmp(keys[0], keys[1]) != 0)
-            return fail(error, WEIR_BAD_INPUT, "cannot resume %s: the sections' order has changed, so that %s precedes %s",
-                        folder, keys[1], keys[0]);
+            return fail(error, WEIR_BAD_INPUT,
+                        "cannot resume %s: the sections' order has changed, so that %s precedes %s", folder, keys[1],
+                        keys[0]);
     }
 }
 
@@ -77,4 +78,9 @@ bool settings_match(const weir_config *earlier, weir_simulation *simulation, con
     weir_config_free(present);
     free(text);
     return same;
+}
+
+const weir_plugin *weir_pipeline(weir_simulation *simulation, weir_kind kind)
+{
+    return kind >= WEIR_SOLVER && kind <= WEIR_SEARCH ? simulation_case(simulation)->pipeline[kind].plugin : NULL;
 }

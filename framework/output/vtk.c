@@ -30,7 +30,8 @@ static void declare(FILE *file, const char *name, const char *type, int componen
 static void declare_array(FILE *file, const vtk_array *array, uint64_t *offset)
 {
     static const char *const types[] = {[WEIR_FLOAT32] = "Float32", [WEIR_FLOAT64] = "Float64", [WEIR_INT32] = "Int32"};
-    declare(file, array->name, types[array->values.type], array->values.components, array_bytes(&array->values), offset);
+    declare(file, array->name, types[array->values.type], array->values.components, array_bytes(&array->values),
+            offset);
 }
 
 static void begin_block(FILE *file, uint64_t bytes)

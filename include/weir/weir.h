@@ -63,6 +63,8 @@ const char *weir_config_variant_name(const weir_config *config, size_t index);
 bool weir_config_apply_variant(weir_config *config, size_t index, weir_error *error);
 /* Checks names and values, without building the scene. */
 bool weir_config_check(const weir_config *config, const weir_catalog *catalog, weir_error *error);
+/* The host's sections and keys as Markdown: a heading of level 2 and a table for each. Release it with free(). */
+char *weir_config_reference(weir_error *error);
 
 /* ---- Simulations ---- */
 
@@ -100,6 +102,7 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
                            weir_error *error);
 void weir_close(weir_simulation *simulation);
 const weir_summary *weir_summarise(const weir_simulation *simulation);
+const weir_plugin *weir_pipeline(weir_simulation *simulation, weir_kind kind); /* the one in use */
 
 /* Takes one step. An automatic step is shortened so that equal steps arrive exactly at `until` (which may be
  * INFINITY); a fixed one is shortened only to end at the duration. After a failure, fields can still be read. */
