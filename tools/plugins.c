@@ -105,9 +105,13 @@ static void print_plugin_reference(const weir_plugin *plugin)
     }
 }
 
-static void print_reference(const weir_catalog *catalog)
+static void print_reference(const weir_catalog *catalog, weir_error *error)
 {
-    puts("# Config reference\n\nEvery section and key, as `weir plugins --reference` prints them.");
+    char *host = weir_config_reference(error);
+    if (!host)
+        return;
+    printf("# Config reference\n\nEvery section and key, as `weir plugins --reference` prints them.\n\n%s", host);
+    free(host);
     for (size_t i = 0; i < weir_catalog_count(catalog); i++)
         print_plugin_reference(weir_catalog_plugin(catalog, i));
 }
@@ -134,7 +138,7 @@ int command_plugins(int argc, char **argv)
     if (reference && line.arguments.count)
         command_fail(&error, WEIR_BAD_INPUT, "--reference covers every plugin, and takes no name");
     else if (reference)
-        print_reference(catalog);
+        print_reference(catalog, &error);
     else if (line.arguments.count)
         print_named(catalog, line.arguments.words[0], &error);
     else

@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 typedef struct file_head {
-    char magic[8];
+    char magic[8]; /* with no final zero */
     uint64_t version;
 } file_head;
 
@@ -21,7 +21,7 @@ typedef struct file_tail {
     uint64_t bytes, checksum; /* of all that comes before */
 } file_tail;
 
-static const file_head this_format = {{'W', 'E', 'I', 'R', 'C', 'K', 'P', 'T'}, 1};
+static const file_head this_format = {CHECKPOINT_MARK, 1};
 
 static uint64_t padded(uint64_t bytes)
 {

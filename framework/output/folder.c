@@ -124,8 +124,10 @@ bool folder_find_results(const output_folder *folder, bool *found, weir_error *e
     if (folder_has(folder, CONFIG_FILE))
         name = CONFIG_FILE;
     *found = name != NULL;
-    if (name && !folder_file_says(folder, CONFIG_FILE, CONFIG_MARK) &&
-        !folder_file_says(folder, SERIES_FILE, "time,step,dt,particles,"))
+    bool ours = folder_file_says(folder, CONFIG_FILE, CONFIG_MARK) ||
+                folder_file_says(folder, SERIES_FILE, "time,step,dt,particles,") ||
+                (!folder_has(folder, CONFIG_FILE) && folder_file_says(folder, CHECKPOINT_FILE, CHECKPOINT_MARK));
+    if (name && !ours)
         return fail(error, WEIR_BAD_INPUT,
                     "the run would replace %s/%s, which weir did not write; move it, or choose another output folder",
                     folder->path, name);
@@ -149,7 +151,7 @@ bool folder_remove_frames(const output_folder *folder, size_t first, weir_error 
     return good;
 }
 
-bool folder_clear(const output_folder *folder, weir_error *error)
+bool folder_remove_results(const output_folder *folder, weir_error *error)
 {
     for (size_t i = 0; i < RESULT_FILES; i++)
         if (!folder_remove(folder, result_files[i], error))

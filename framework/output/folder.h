@@ -1,6 +1,6 @@
 /* A run's output folder: its lock, the names of its files, and files that appear whole or not at all. */
-#ifndef WEIR_FOLDER_H
-#define WEIR_FOLDER_H
+#ifndef WEIR_OUTPUT_FOLDER_H
+#define WEIR_OUTPUT_FOLDER_H
 
 #include "common/report.h"
 
@@ -10,8 +10,9 @@
 #define SERIES_FILE "series.csv"
 #define SUMMARY_FILE "summary.json"
 #define CHECKPOINT_FILE "checkpoint"
-/* How config.ini starts, so that it can be told from a user's file of that name. */
+/* How two of them start, so that they can be told from a user's files of the same names. */
 #define CONFIG_MARK "; Written by weir"
+#define CHECKPOINT_MARK "WEIRCKPT"
 
 typedef enum frame_kind { FRAME_FLUID, FRAME_WALLS, FRAME_BOUNDARY, FRAME_KINDS } frame_kind;
 
@@ -40,7 +41,7 @@ bool folder_remove(const output_folder *folder, const char *name, weir_error *er
 /* Removes the frames from number `first` on, and what a killed run left half written. */
 bool folder_remove_frames(const output_folder *folder, size_t first, weir_error *error);
 /* Removes all results but config.ini, which the caller replaces. */
-bool folder_clear(const output_folder *folder, weir_error *error);
+bool folder_remove_results(const output_folder *folder, weir_error *error);
 
 /* Writes under a hidden name, which file_commit closes and renames, or removes after any failure to write.
  * One file of a folder can be under way at a time. */

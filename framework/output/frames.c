@@ -188,11 +188,16 @@ bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *e
     return frames->busy;
 }
 
+bool frames_list(frame_writer *frames, weir_error *error)
+{
+    bool written = frames_wait(frames, error); /* if one was not, those before it are still to be listed */
+    return (frames->listed == frames->count || write_collections(frames, error)) && written;
+}
+
 bool frames_close(frame_writer *frames, weir_error *error)
 {
-    bool written = frames_wait(frames, error);
-    bool listed = frames->listed == frames->count || write_collections(frames, error);
+    bool listed = frames_list(frames, error);
     free(frames->times);
     *frames = (frame_writer){0};
-    return written && listed;
+    return listed;
 }

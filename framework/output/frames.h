@@ -31,7 +31,9 @@ bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulat
 bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error);
 /* Waits until every frame is on disk. No other file may be begun before that. */
 bool frames_wait(frame_writer *frames, weir_error *error);
-/* Waits, completes the collections, and frees the writer, which may be all zero. */
+/* Waits, and brings the collections up to date. */
+bool frames_list(frame_writer *frames, weir_error *error);
+/* Lists the frames, and frees the writer, which may be all zero. */
 bool frames_close(frame_writer *frames, weir_error *error);
 
 #endif

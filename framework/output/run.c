@@ -136,7 +136,7 @@ static bool write_last(run_state *run, weir_error *error)
     return set_mark(run, &run->output.regular, error) &&
            (run->output.frame_step == step || frames_add(&run->frames, run->simulation, error)) &&
            (run->output.row_step == step || series_add(&run->series, run->simulation, error)) &&
-           save(run, &run->output.closed, error);
+           frames_list(&run->frames, error) && save(run, &run->output.closed, error);
 }
 
 /* ---- Starting and resuming ---- */
@@ -152,7 +152,7 @@ static bool start_afresh(run_state *run, weir_error *error)
 {
     run->output = (output_state){run->description->interval, run->description->series_interval, .frame_step = 0};
     run->settings = settings_text(run->simulation, error);
-    return run->settings && folder_clear(&run->folder, error) && open_files(run, NULL, error) &&
+    return run->settings && folder_remove_results(&run->folder, error) && open_files(run, NULL, error) &&
            write_regular(run, true, true, error);
 }
 
@@ -246,15 +246,15 @@ static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_erro
 
 static bool begin(run_state *run, bool *done, weir_error *error)
 {
+    bool found;
+    if (!folder_find_results(&run->folder, &found, error))
+        return false;
     if (run->options.resume && folder_has(&run->folder, CHECKPOINT_FILE)) {
         checkpoint saved;
         bool resumed = checkpoint_open(&saved, &run->folder, error) && resume_from(run, &saved, done, error);
         checkpoint_close(&saved);
         return resumed;
     }
-    bool found;
-    if (!folder_find_results(&run->folder, &found, error))
-        return false;
     if (found && !run->options.force && !run->options.resume)
         return fail(error, WEIR_BAD_INPUT,
                     "%s holds earlier results; give --force to replace them, --resume to go on, or another folder",
@@ -270,7 +270,7 @@ static bool step(run_state *run, double until, weir_error *error)
     bool stepped = weir_step(run->simulation, until, error);
     run->clock = clock_seconds();
     if (!stepped)
-        frames_add(&run->frames, run->simulation, error); /* to show what went wrong */
+        frames_add(&run->frames, run->simulation, &(weir_error){0}); /* to show what went wrong */
     return stepped;
 }
 

@@ -12,7 +12,7 @@ char *settings_text(weir_simulation *simulation, weir_error *error)
     size_t bytes;
     FILE *file = open_memstream(&text, &bytes);
     if (file) {
-        fprintf(file, CONFIG_MARK " %s. Running this file repeats the run.\n", weir_version());
+        fputs(CONFIG_MARK ". Running this file repeats the run.\n", file);
         case_write(simulation_case(simulation), file);
     }
     if (file && fclose(file) == 0 && text)
