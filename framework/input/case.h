@@ -72,12 +72,14 @@ typedef struct case_probe {
     /* For the tools, which draw and score it: value = offset + scale * column, at time = time_scale * first column. */
     char *reference, *reference_column;
     double reference_time_scale, reference_scale, reference_offset;
+    char *on_name; /* `on` as it was typed, or NULL */
 } case_probe;
 
 typedef struct case_plugin {
     weir_entry *entry;
     const weir_plugin *plugin; /* a build for the case's dimension */
     uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+    char *name; /* as it was typed */
 } case_plugin;
 
 typedef struct weir_case {
@@ -119,8 +121,11 @@ typedef struct weir_case {
     char **fields;                    /* further fields for the frames; the engine checks the names */
     size_t field_count;
     char *fields_where;
+
+    struct memory_pool *memory; /* owns all that the case points to */
 } weir_case;
 
+/* With a NULL catalog the pipeline is left empty and the plugins' sections unread, for work on the scene alone. */
 weir_case *case_create(const weir_config *config, const weir_catalog *catalog, weir_log log, weir_error *error);
 void case_free(weir_case *description);
 /* Writes every setting as it now stands, with the pipeline's parameters. Reading that gives this case to the bit. */

@@ -1,0 +1,325 @@
+/* Finds, loads and checks plugins. */
+#include "input/keys.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define refuse(...) fail(reason, WEIR_BAD_INPUT, __VA_ARGS__)
+/* The bytes that a struct must have to hold this member. */
+#define END_OF(type, member) (offsetof(type, member) + sizeof(((type *)0)->member))
+
+/* A file that was tried. It is either in use or has a reason. */
+typedef struct catalog_file {
+    const char *path, *reason;
+    const char *name; /* the plugin's or, if that could not be read, the file's */
+    struct stat status;
+    void *library;
+    weir_entry *entry;
+    const weir_plugin *plugin;
+} catalog_file;
+
+struct weir_catalog {
+    memory_pool *memory;
+    catalog_file *files; /* once open: those in use, by kind and name, then those refused */
+    size_t count, usable;
+};
+
+const char *weir_kind_name(weir_kind kind)
+{
+    static const char *const names[] = {"plugin", "solver", "boundary", "smoothing", "neighbours"};
+    return names[(size_t)kind < COUNT_OF(names) ? kind : 0];
+}
+
+/* Such a name is safe in a config, a path and a page. */
+static bool is_plain_name(const char *name)
+{
+    size_t length = name ? strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") : 0;
+    return length > 0 && length < 64 && !name[length] && *name != '-';
+}
+
+static bool check_hooks(const weir_plugin *plugin, weir_error *reason)
+{
+    const weir_solver *solver = plugin->hooks;
+    const weir_search *search = plugin->hooks;
+    if (!plugin->hooks)
+        return refuse("it has no table of hooks");
+    if (plugin->kind == WEIR_SOLVER && (solver->size < END_OF(weir_solver, step) || !solver->step))
+        return refuse("it lacks the hook `step`");
+    if (plugin->kind == WEIR_SEARCH && (search->size < END_OF(weir_search, build) || !search->build))
+        return refuse("it lacks the hook `build`");
+    if (plugin->kind == WEIR_SEARCH && (search->size < END_OF(weir_search, find) || !search->find))
+        return refuse("it lacks the hook `find`");
+    return true;
+}
+
+static bool check_parameter_table(const weir_plugin *plugin, weir_error *reason)
+{
+    if (plugin->settings_size > WEIR_MOST_SETTINGS_BYTES)
+        return refuse("its settings take %u bytes, and the limit is %d", plugin->settings_size,
+                      WEIR_MOST_SETTINGS_BYTES);
+    if (plugin->parameter_count > plugin->settings_size / 4)
+        return refuse("its %u parameters do not fit in its settings", plugin->parameter_count);
+    if (plugin->parameter_count && (!plugin->parameters || plugin->parameters->size < END_OF(weir_parameter, help) ||
+                                    plugin->parameters->size % _Alignof(weir_parameter)))
+        return refuse("its table of parameters is missing or states a wrong size");
+    for (size_t i = 0; i < plugin->parameter_count; i++) {
+        const weir_parameter *parameter = plugin_parameter(plugin, i);
+        if (!is_plain_name(parameter->name))
+            return refuse("the name of its parameter %zu is not of letters, digits, - and _", i + 1);
+        if (parameter->type < WEIR_TYPE_NUMBER || parameter->type > WEIR_TYPE_SWITCH)
+            return refuse("its parameter %s has an unknown type", parameter->name);
+        if (parameter->offset % 4 || parameter->offset > plugin->settings_size - 4)
+            return refuse("its parameter %s lies outside its settings", parameter->name);
+        if (!parameter->fallback || (parameter->type == WEIR_TYPE_CHOICE && !parameter->choices))
+            return refuse("its parameter %s lacks a default or its choices", parameter->name);
+        for (size_t k = 0; k < i; k++)
+            if (text_same(plugin_parameter(plugin, k)->name, parameter->name) ||
+                plugin_parameter(plugin, k)->offset == parameter->offset)
+                return refuse("it declares the parameter %s twice", parameter->name);
+    }
+    return true;
+}
+
+static bool check_defaults(weir_catalog *catalog, const weir_plugin *plugin, weir_error *reason)
+{
+    key_list list;
+    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+    weir_error cause = {0};
+    keys_of_plugin(plugin, &list);
+    for (const case_key *key = list.keys; key < list.keys + list.count; key++)
+        if (!value_read(key, key->fallback, settings, (value_context){.memory = &catalog->memory}, &cause))
+            return refuse("the default of its parameter %s is bad: %s", key->name, cause.message);
+    return true;
+}
+
+static bool check_build(weir_catalog *catalog, catalog_file *file, const weir_plugin *plugin, weir_error *reason)
+{
+    if (plugin->abi_major != WEIR_ABI_MAJOR)
+        return refuse("it was built for ABI major %u, and this weir has %d; build it again", plugin->abi_major,
+                      WEIR_ABI_MAJOR);
+    if (plugin->size < END_OF(weir_plugin, settings_size))
+        return refuse("its descriptor states a size of %u bytes, which is too small", plugin->size);
+    if (!is_plain_name(plugin->name))
+        return refuse("its name is not 1 to 63 letters, digits, - and _");
+    if (!(file->name = pool_format(&catalog->memory, reason, "%s", plugin->name)))
+        return false;
+    if (plugin->abi_minor > WEIR_ABI_MINOR)
+        return refuse("it needs the newer ABI %u.%u, and this weir has %d.%d; update weir", plugin->abi_major,
+                      plugin->abi_minor, WEIR_ABI_MAJOR, WEIR_ABI_MINOR);
+    if (plugin->kind < WEIR_SOLVER || plugin->kind > WEIR_SEARCH)
+        return refuse("its kind, %u, is unknown", plugin->kind);
+    return check_hooks(plugin, reason) && check_parameter_table(plugin, reason) &&
+           check_defaults(catalog, plugin, reason);
+}
+
+/* dlopen dies of SIGBUS on a library that was cut short. Its table of sections comes last, so that tells. */
+static bool is_cut_short(const catalog_file *file)
+{
+    ElfW(Ehdr) header;
+    FILE *stream = fopen(file->path, "rbe");
+    bool is_library = stream && fread(&header, sizeof header, 1, stream) == 1 && !memcmp(&header, ELFMAG, SELFMAG);
+    if (stream)
+        fclose(stream);
+    return is_library &&
+           header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize > (uint64_t)file->status.st_size;
+}
+
+static bool load(weir_catalog *catalog, catalog_file *file, weir_error *reason)
+{
+    if (!S_ISREG(file->status.st_mode))
+        return refuse("it is not a file");
+    if (is_cut_short(file))
+        return refuse("the file is cut short; build it again");
+    if (!(file->library = dlopen(file->path, RTLD_NOW | RTLD_LOCAL)))
+        return refuse("it is not a plugin that can be loaded (%s)", dlerror());
+    if (!(file->entry = (weir_entry *)dlsym(file->library, WEIR_ENTRY_NAME)))
+        return refuse("it is not a plugin: it has no symbol %s", WEIR_ENTRY_NAME);
+    const weir_plugin *plugin = NULL;
+    for (int dimension = 2; dimension <= 3; dimension++) {
+        const weir_plugin *build = file->entry(dimension, WEIR_SCALAR);
+        if (build && !check_build(catalog, file, build, reason))
+            return false;
+        if (build && plugin && (build->kind != plugin->kind || strcmp(build->name, plugin->name) != 0))
+            return refuse("its 2D and 3D builds differ in kind or name");
+        plugin = build ? build : plugin;
+    }
+    if (!plugin)
+        return refuse("it has no build for 2D or 3D");
+    for (const catalog_file *other = catalog->files; other < file; other++)
+        if (other->plugin && other->plugin->kind == plugin->kind && text_same(other->name, plugin->name))
+            return refuse("duplicate name: the %s %s is already loaded from %s", weir_kind_name(plugin->kind),
+                          plugin->name, other->path);
+    file->plugin = plugin;
+    return true;
+}
+
+/* The path is absolute, so that dlopen searches for nothing. */
+static bool add_file(weir_catalog *catalog, const char *path, weir_log log, weir_error *error)
+{
+    catalog_file added = {.path = pool_format(&catalog->memory, error, "%s", path)};
+    bool exists = stat(path, &added.status) == 0;
+    for (size_t i = 0; exists && i < catalog->count; i++)
+        if (catalog->files[i].status.st_dev == added.status.st_dev &&
+            catalog->files[i].status.st_ino == added.status.st_ino)
+            return true;
+    const char *base = basename(path);
+    added.name = pool_format(&catalog->memory, error, "%.*s", (int)strcspn(base, "."), base);
+    catalog_file *files =
+        added.path && added.name ? reallocarray(catalog->files, catalog->count + 1, sizeof added) : NULL;
+    if (!files)
+        return fail(error, WEIR_FAILED, "out of memory for the list of plugins");
+    catalog->files = files;
+    catalog_file *file = &files[catalog->count++];
+    *file = added;
+
+    weir_error reason = {0};
+    if (load(catalog, file, &reason)) {
+        catalog->usable++;
+        return true;
+    }
+    say(log, WEIR_WARNING, "the plugin %s is not used: %s", path, reason.message);
+    file->reason = pool_format(&catalog->memory, error, "%s", reason.message);
+    return file->reason != NULL;
+}
+
+static int is_library_name(const struct dirent *entry)
+{
+    const char *suffix = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && suffix && strcmp(suffix, ".so") == 0;
+}
+
+static bool add_path(weir_catalog *catalog, const char *given, bool must_exist, weir_log log, weir_error *error)
+{
+    char path[PATH_MAX], file[PATH_MAX + NAME_MAX + 1];
+    struct dirent **entries = NULL;
+    bool exists = realpath(given, path) != NULL, good = true;
+    int count = exists ? scandir(path, &entries, is_library_name, versionsort) : -1;
+    if (count < 0 && exists && errno == ENOTDIR)
+        return add_file(catalog, path, log, error);
+    if (count < 0 && must_exist)
+        return fail(error, WEIR_BAD_INPUT, "cannot read plugins from %s: %s", given, strerror(errno));
+    if (count < 0)
+        say(log, WEIR_WARNING, "cannot read plugins from %s: %s", given, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        snprintf(file, sizeof file, "%s/%s", path, entries[i]->d_name);
+        good = good && add_file(catalog, file, log, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return good;
+}
+
+static bool add_paths(weir_catalog *catalog, const char *const *paths, size_t count, weir_log log, weir_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!add_path(catalog, paths[i], true, log, error))
+            return false;
+    const char *variable = secure_getenv("WEIR_PLUGIN_PATH");
+    char *rest = pool_format(&catalog->memory, error, "%s", variable ? variable : "");
+    char *shipped = pool_format(&catalog->memory, error, "%s/plugins", library_folder());
+    if (!rest || !shipped)
+        return false;
+    for (const char *folder; (folder = strsep(&rest, ":"));)
+        if (*folder && !add_path(catalog, folder, false, log, error)) /* empty does not mean the working directory */
+            return false;
+    return add_path(catalog, shipped, false, log, error);
+}
+
+static int compare_files(const void *first, const void *second)
+{
+    const catalog_file *one = first, *other = second;
+    int kinds = (one->plugin ? (int)one->plugin->kind : INT_MAX) - (other->plugin ? (int)other->plugin->kind : INT_MAX);
+    return kinds ? kinds : strcmp(one->name, other->name);
+}
+
+weir_catalog *weir_catalog_open(const char *const *paths, size_t path_count, weir_log log, weir_error *error)
+{
+    weir_catalog *catalog = allocate(1, sizeof *catalog, error);
+    if (!catalog || !add_paths(catalog, paths, path_count, log, error)) {
+        weir_catalog_close(catalog);
+        return NULL;
+    }
+    if (catalog->count)
+        qsort(catalog->files, catalog->count, sizeof *catalog->files, compare_files);
+    return catalog;
+}
+
+void weir_catalog_close(weir_catalog *catalog)
+{
+    if (!catalog)
+        return;
+    for (size_t i = 0; i < catalog->count; i++)
+        if (catalog->files[i].library)
+            dlclose(catalog->files[i].library);
+    free(catalog->files);
+    pool_free(catalog->memory);
+    free(catalog);
+}
+
+size_t weir_catalog_count(const weir_catalog *catalog)
+{
+    return catalog->usable;
+}
+
+const weir_plugin *weir_catalog_plugin(const weir_catalog *catalog, size_t index)
+{
+    return index < catalog->usable ? catalog->files[index].plugin : NULL;
+}
+
+const char *weir_catalog_file(const weir_catalog *catalog, size_t index)
+{
+    return index < catalog->usable ? catalog->files[index].path : NULL;
+}
+
+static const catalog_file *find_file(const weir_catalog *catalog, weir_kind kind, const char *name, weir_error *error)
+{
+    const catalog_file *namesake = NULL;
+    const char *nearest[2] = {NULL};
+    for (size_t i = 0; i < catalog->count; i++) {
+        const catalog_file *file = &catalog->files[i];
+        bool is_candidate = file->plugin && (!kind || file->plugin->kind == kind),
+             is_named = text_same(file->name, name);
+        if (is_candidate && is_named)
+            return file;
+        if (is_candidate) {
+            size_t count = nearest[0] ? 2 : 1;
+            nearest[count - 1] = file->name;
+            nearest[0] = nearest_name(name, nearest, count);
+        } else if (is_named)
+            namesake = file;
+    }
+    const char *what = kind == WEIR_SEARCH ? "neighbour search" : weir_kind_name(kind);
+    if (namesake && namesake->plugin)
+        fail(error, WEIR_BAD_INPUT, "%s is a %s plugin, not a %s plugin", name, weir_kind_name(namesake->plugin->kind),
+             weir_kind_name(kind));
+    else if (namesake)
+        fail(error, WEIR_BAD_INPUT, "the plugin %s was refused: %s: %s", name, namesake->path, namesake->reason);
+    else if (nearest[0])
+        fail(error, WEIR_BAD_INPUT, "there is no %s \"%.150s\"; did you mean %s?", what, name, nearest[0]);
+    else
+        fail(error, WEIR_BAD_INPUT, "there is no %s \"%.150s\", nor any other in %s/plugins", what, name,
+             library_folder());
+    return NULL;
+}
+
+const weir_plugin *weir_catalog_find(const weir_catalog *catalog, weir_kind kind, const char *name, weir_error *error)
+{
+    const catalog_file *file = find_file(catalog, kind, name, error);
+    return file ? file->plugin : NULL;
+}
+
+bool catalog_choose(const weir_catalog *catalog, weir_kind kind, int dimension, case_plugin *choice, weir_error *error)
+{
+    const catalog_file *file = find_file(catalog, kind, choice->name, error);
+    if (!file)
+        return false;
+    choice->entry = file->entry;
+    choice->plugin = file->entry(dimension, WEIR_SCALAR);
+    return choice->plugin || fail(error, WEIR_BAD_INPUT, "the plugin %s has no build for %dD", file->name, dimension);
+}
