@@ -13,8 +13,11 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"run", command_run, "run one case"},
+    {"compare", command_compare, "run several variants, and report on them side by side"},
     {"check", command_check, "check a case without stepping it"},
     {"plugins", command_plugins, "list the plugins, or describe one"},
+    {"render", command_render, "draw a run's frames as pictures and an animation"},
+    {"surface", command_surface, "write the water's surface in each frame as a mesh"},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

@@ -36,10 +36,11 @@ int command_run(int argc, char **argv)
     char *folder = command_folder(line.arguments.words[0], &line);
     weir_config *config = command_config(line.arguments.words[0], &line, &error);
     weir_catalog *catalog = config ? command_catalog(&line, &error) : NULL;
-    weir_summary summary;
-    if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error)) {
+    weir_summary summary = {0};
+    if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error))
         print_summary(&summary, folder);
-    }
+    if (summary.particles && error.status != WEIR_BAD_INPUT)
+        report_run(folder); /* after a failure it only clears an earlier run's figures */
     weir_catalog_close(catalog);
     weir_config_free(config);
     free(folder);

@@ -1,0 +1,125 @@
+/* A folder of generated files, with the record of what was generated. */
+#include "report/folder.h"
+
+#include "command.h"
+#include "report/memory.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *path_of(const output_folder *folder, const char *name)
+{
+    return phrase("%s/%s", folder->path, name);
+}
+
+static bool exists(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static bool cannot_write(const output_folder *folder, const char *path)
+{
+    return command_fail(folder->error, WEIR_FAILED, "cannot write %s: %s", path, strerror(errno));
+}
+
+/* The record is a blank line and then a name on each line. */
+static bool recorded(const output_folder *folder, const char *name)
+{
+    size_t bytes;
+    char *record = load_file(path_of(folder, folder->record), &bytes);
+    bool found = record && strstr(record, phrase("\n%s\n", name));
+    free(record);
+    return found;
+}
+
+static bool may_write(const output_folder *folder, const char *name, weir_status status)
+{
+    return !exists(path_of(folder, name)) || recorded(folder, name) ||
+           command_fail(folder->error, status, "%s/%s is not weir's to replace: move it, or choose another folder",
+                        folder->path, name);
+}
+
+bool folder_is_free(const output_folder *folder, bool replace, const char *const *names)
+{
+    if (!replace && exists(path_of(folder, folder->record)))
+        return command_fail(folder->error, WEIR_BAD_INPUT,
+                            "%s holds earlier results: replace them with --force, or choose another folder with -o",
+                            folder->path);
+    for (; *names; names++)
+        if (!may_write(folder, *names, WEIR_BAD_INPUT))
+            return false;
+    return true;
+}
+
+/* A record may come with somebody else's results, so it is not trusted to stay inside the folder. */
+static void remove_recorded(const output_folder *folder, const char *name)
+{
+    const char *slash = strchr(name, '/');
+    const char *parent = slash ? phrase("%s/%.*s", folder->path, (int)(slash - name), name) : NULL;
+    struct stat status;
+    if (strstr(name, "..") || (slash && (strchr(slash + 1, '/') || lstat(parent, &status) || S_ISLNK(status.st_mode))))
+        return;
+    unlink(path_of(folder, name));
+    unlink(phrase("%s/%s.part", folder->path, name));
+    if (slash)
+        rmdir(parent);
+}
+
+void folder_clear(const output_folder *folder)
+{
+    size_t bytes;
+    char *record = load_file(path_of(folder, folder->record), &bytes);
+    for (char *rest = record, *name; (name = strsep(&rest, "\n"));)
+        if (*name)
+            remove_recorded(folder, name);
+    free(record);
+    unlink(path_of(folder, folder->record));
+}
+
+static bool add_to_record(const output_folder *folder, const char *name)
+{
+    char *path = command_format("%s/%s", folder->path, name);
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0777); /* a failure shows when the file is opened */
+    }
+    free(path);
+    FILE *record = fopen(path_of(folder, folder->record), "a");
+    if (record)
+        fprintf(record, "%s\n", name);
+    return (record && fclose(record) == 0) || cannot_write(folder, folder->path);
+}
+
+bool folder_claim(const output_folder *folder)
+{
+    folder_clear(folder);
+    return add_to_record(folder, "");
+}
+
+const char *folder_reserve(const output_folder *folder, const char *name)
+{
+    bool ours = may_write(folder, name, WEIR_FAILED) && add_to_record(folder, name);
+    return ours ? path_of(folder, name) : NULL;
+}
+
+output_file folder_create(const output_folder *folder, const char *name)
+{
+    output_file file = {NULL, folder_reserve(folder, name)};
+    if (file.path && !(file.stream = fopen(phrase("%s.part", file.path), "wx")))
+        cannot_write(folder, file.path);
+    return file;
+}
+
+bool folder_finish(const output_folder *folder, output_file file)
+{
+    const char *part = phrase("%s.part", file.path);
+    bool whole = !ferror(file.stream);
+    if (fclose(file.stream) == 0 && whole && rename(part, file.path) == 0)
+        return true;
+    cannot_write(folder, file.path);
+    unlink(part);
+    return false;
+}

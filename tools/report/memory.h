@@ -1,0 +1,23 @@
+/* Memory for reports and pictures. The runs' results are on disk by then, so running out of it ends the command. */
+#ifndef WEIR_MEMORY_H
+#define WEIR_MEMORY_H
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+void *new_array(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+/* Makes room for element `count` of an array that started as NULL and grows by one element at a time. */
+void *grow_array(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+#define APPEND(array, count, ...)                                                                                      \
+    ((array) = grow_array(array, count, sizeof *(array)), (array)[count] = (__VA_ARGS__), (count)++)
+
+/* Strings that last until the program ends: labels, paths and cells. `lasting` takes one from malloc. */
+const char *lasting(char *text) __attribute__((returns_nonnull));
+const char *phrase(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* A whole file followed by a zero byte, or NULL with errno set. The caller frees it. */
+char *load_file(const char *path, size_t *bytes);
+
+#endif
