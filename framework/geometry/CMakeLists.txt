@@ -1,0 +1,10 @@
+weir_add_part(geometry containers.c cover.c fill.c geometry.c head.c mesh.c pose.c shells.c store.c surface.c tree.c
+              water.c wetted.c)
+target_link_libraries(weir_geometry PUBLIC weir_input weir_common)
+target_compile_options(weir_geometry PRIVATE -fno-math-errno)
+
+pkg_check_modules(ASSIMP IMPORTED_TARGET assimp)
+if(ASSIMP_FOUND)
+  weir_add_module(mesh mesh_module.c)
+  target_link_libraries(weir_module_mesh PRIVATE PkgConfig::ASSIMP)
+endif()

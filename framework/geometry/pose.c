@@ -1,0 +1,157 @@
+/* Where moving walls are, how far they travel, and what they sweep. */
+#include "geometry/private.h"
+
+point motion_axis(const case_motion *motion, int dimension)
+{
+    return dimension == 2 ? point_of(0, 0, motion->axis[2] < 0 ? -1 : 1) : point_unit(point_from(motion->axis));
+}
+
+/* Rodrigues's formula, a row at a time. */
+static void set_rotation(wall_body *body, point axis, double angle)
+{
+    float cosine = (float)cos(angle), sine = (float)sin(angle), versine = (float)(1 - cos(angle));
+    for (int row = 0; row < 3; row++) {
+        point unit = point_of(row == 0, row == 1, row == 2);
+        point turned = point_along(point_scale(unit, cosine), point_cross(unit, axis), sine);
+        body->rotation[row] = point_along(turned, axis, versine * coordinate(axis, row));
+    }
+}
+
+void pose_body(wall_body *body, const case_motion *motion, int dimension, double time)
+{
+    motion_state state = motion->moves ? motion_at(motion, time) : (motion_state){0};
+    point axis = motion_axis(motion, dimension);
+    set_rotation(body, axis, state.angle);
+    body->shift = point_from(state.shift);
+    body->velocity = point_from(state.velocity);
+    body->acceleration = point_from(state.acceleration);
+    body->angular_velocity = point_scale(axis, (float)state.angular_velocity);
+    body->angular_acceleration = point_scale(axis, (float)state.angular_acceleration);
+}
+
+void geometry_pose(geometry *shapes, double time)
+{
+    const weir_case *description = shapes->private_part->description;
+    for (size_t k = 0; k < description->wall_count; k++)
+        pose_body(&shapes->private_part->bodies[k], &description->walls[k].motion, description->dimension, time);
+}
+
+double geometry_travel(const geometry *shapes, double from_time, double to_time)
+{
+    const weir_case *description = shapes->private_part->description;
+    double farthest = 0;
+    for (size_t k = 0; k < description->wall_count; k++) {
+        const case_motion *motion = &description->walls[k].motion;
+        if (!motion->moves)
+            continue;
+        motion_state from = motion_at(motion, from_time), to = motion_at(motion, to_time);
+        double shift = hypot(hypot(to.shift[0] - from.shift[0], to.shift[1] - from.shift[1]), to.shift[2] - from.shift[2]);
+        double chord = 2 * fabs(sin((to.angle - from.angle) / 2));
+        farthest = fmax(farthest, shift + chord * shapes->private_part->facts[k].radius);
+    }
+    return farthest;
+}
+
+/* The extremes of a motion: shift along each axis, then angle. */
+typedef struct motion_range {
+    double low[4], high[4], speed, angular_speed;
+} motion_range;
+
+/* Adds the extremes of one part of a motion, sampled at times that grow from `first` by `growth` and `stride`. */
+static void add_range(motion_range *sum, const case_motion *motion, double first, double growth, double stride, int count)
+{
+    motion_range range = {0};
+    double time = first;
+    for (int sample = 0; sample < count; sample++, time = time * growth + stride) {
+        motion_state state = motion_at(motion, motion->start + time);
+        for (int k = 0; k < 4; k++) {
+            range.low[k] = fmin(range.low[k], k < 3 ? state.shift[k] : state.angle);
+            range.high[k] = fmax(range.high[k], k < 3 ? state.shift[k] : state.angle);
+        }
+        range.speed = fmax(range.speed, hypot(hypot(state.velocity[0], state.velocity[1]), state.velocity[2]));
+        range.angular_speed = fmax(range.angular_speed, fabs(state.angular_velocity));
+    }
+    for (int k = 0; k < 4; k++)
+        sum->low[k] += range.low[k], sum->high[k] += range.high[k];
+    sum->speed += range.speed;
+    sum->angular_speed += range.angular_speed;
+}
+
+/* Only the constant part depends on `horizon`, so that a longer run of a bounded motion starts with the same bytes. */
+static motion_range range_of(const case_motion *motion, double horizon)
+{
+    case_motion constant = *motion, harmonic = *motion, tabled = *motion;
+    for (int axis = 0; axis < 3; axis++)
+        constant.amplitude[axis] = tabled.amplitude[axis] = harmonic.velocity[axis] = tabled.velocity[axis] = 0;
+    constant.angular_amplitude = tabled.angular_amplitude = harmonic.angular_velocity = tabled.angular_velocity = 0;
+    constant.table = harmonic.table = NULL;
+    harmonic.stop = INFINITY;
+    motion_range range = {0};
+    add_range(&range, &constant, 0, 1, fmax(fmin(horizon, motion->stop) - motion->start, 0) / 2, 3);
+    if (motion->period > 0 && isfinite(motion->period))
+        add_range(&range, &harmonic, 0, 1, motion->period / 360, 361);
+    if (motion->table) /* from a microsecond to a day */
+        add_range(&range, &tabled, 1e-6, 1.0005, 0, 50400);
+    return range;
+}
+
+bool motion_turns(const case_motion *motion)
+{
+    motion_range range = motion->moves ? range_of(motion, 0) : (motion_range){0};
+    return motion->angular_velocity != 0 || range.high[3] > range.low[3];
+}
+
+static bool same_vector(const double one[3], const double another[3])
+{
+    return one[0] == another[0] && one[1] == another[1] && one[2] == another[2];
+}
+
+bool motions_agree(const case_motion *one, const case_motion *another)
+{
+    if (!one->moves || !another->moves)
+        return one->moves == another->moves;
+    bool harmonic = one->angular_amplitude != 0 || !same_vector(one->amplitude, (double[3]){0});
+    return same_vector(one->velocity, another->velocity) && same_vector(one->amplitude, another->amplitude) &&
+           one->angular_velocity == another->angular_velocity && one->angular_amplitude == another->angular_amplitude &&
+           (!harmonic || (one->period == another->period && one->phase == another->phase)) &&
+           one->start == another->start && one->stop == another->stop &&
+           strcmp(one->file ? one->file : "", another->file ? another->file : "") == 0 &&
+           (!one->table || one->smoothing == another->smoothing) &&
+           (!motion_turns(one) || (same_vector(one->pivot, another->pivot) && same_vector(one->axis, another->axis)));
+}
+
+/* When the run ends at the latest. With automatic steps, a wall moves by less than a spacing in each. */
+static double run_horizon(const weir_case *description, const case_motion *motion)
+{
+    if (isfinite(description->duration))
+        return description->duration;
+    if (description->time_step > 0)
+        return (double)description->steps * description->time_step;
+    double speed = point_length(point_from(motion->velocity));
+    return motion->start + (speed > 0 ? (double)description->steps * description->spacing / speed : 1e6);
+}
+
+bounds sweep_body(geometry *shapes, int32_t body, bounds stored)
+{
+    enum { TURNS = 360 };
+    const weir_case *description = shapes->private_part->description;
+    const case_wall *wall = &description->walls[body];
+    motion_range range = {0};
+    if (wall->motion.moves)
+        range = range_of(&wall->motion, run_horizon(description, &wall->motion));
+    wall_body turned = {.moves = wall->motion.moves, .pivot = shapes->private_part->bodies[body].pivot};
+    point axis = motion_axis(&wall->motion, description->dimension);
+    double span = range.high[3] - range.low[3], radius = 0;
+    bounds swept = stored;
+    for (int sample = 0; sample <= (span > 0 ? TURNS : 0); sample++) {
+        set_rotation(&turned, axis, span < 2 * M_PI ? range.low[3] + span * sample / TURNS : 2 * M_PI * sample / TURNS);
+        for (int k = 0; k < 8; k++) {
+            swept = bounds_with(swept, body_place(&turned, bounds_corner(stored, k)));
+            radius = fmax(radius, point_length(point_cross(axis, point_subtract(bounds_corner(stored, k), turned.pivot))));
+        }
+    }
+    shapes->private_part->facts[body].radius = (float)(radius + DEEPEST_FILL * description->spacing);
+    double lid_speed = wall->lid ? point_length(point_from(wall->lid_velocity)) : 0;
+    shapes->top_wall_speed = fmax(shapes->top_wall_speed, range.speed + range.angular_speed * radius + lid_speed);
+    return (bounds){point_add(swept.low, point_from(range.low)), point_add(swept.high, point_from(range.high))};
+}

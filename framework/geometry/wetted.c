@@ -1,0 +1,219 @@
+/* Cuts the walls' faces down to what water can reach, and checks that there is enough solid behind that.
+ * Only bodies that move together can bury each other's faces. */
+#include "geometry/private.h"
+
+typedef struct cutter {
+    const geometry *shapes;
+    face_store *wetted;
+    const wall_part *part;
+    float finest; /* no face is halved below this length */
+    weir_error *error;
+    bool failed;
+} cutter;
+
+static bool same_group(const geometry *shapes, int32_t body, int32_t another)
+{
+    return shapes->private_part->facts[body].group == shapes->private_part->facts[another].group;
+}
+
+/* How far a point of a face is from being buried, limited to +-reach. It is buried if another part lies just in front,
+ * or an earlier part just behind: of two faces that coincide, one is kept. */
+static float clearance(const cutter *cut, point at, point normal, float reach)
+{
+    const face_store *walls = &cut->shapes->private_part->walls;
+    float step = 0.02f * walls->view.spacing, least = reach;
+    for (const wall_part *part = walls->parts.items; part < walls->parts.items + walls->parts.count; part++) {
+        if (part == cut->part || !same_group(cut->shapes, part->body, cut->part->body))
+            continue;
+        for (int side = 1; side >= (part < cut->part ? -1 : 1); side -= 2) {
+            float distance = part_distance(walls, part, point_along(at, normal, side * step), reach + step).distance;
+            least = float_least(least, distance + step / 8);
+        }
+    }
+    return least;
+}
+
+static point halfway(point from, point to)
+{
+    return point_scale(point_add(from, to), 0.5f);
+}
+
+static point shoreline(const cutter *cut, point wet, point buried, point normal)
+{
+    for (int halving = 0; halving < 9; halving++) {
+        point middle = halfway(wet, buried);
+        *(clearance(cut, middle, normal, cut->finest / 8) >= 0 ? &wet : &buried) = middle;
+    }
+    return halfway(wet, buried);
+}
+
+static void keep(cutter *cut, wall_face face, point a, point b, point c)
+{
+    face.corner[0] = a, face.corner[1] = b, face.corner[2] = c;
+    cut->failed = cut->failed || !list_push(cut->wetted->faces, face, cut->error);
+}
+
+/* Keeps what lies on the wet side of one straight cut. Returns whether that is all. */
+static bool cut_once(cutter *cut, const wall_face *face)
+{
+    int dimension = cut->wetted->view.dimension, count = 0, wet_corners = 0;
+    bool wet[3] = {false};
+    point outline[4];
+    for (int k = 0; k < dimension; k++)
+        wet_corners += wet[k] = clearance(cut, face->corner[k], face->normal, cut->finest / 8) >= 0;
+    for (int k = 0; k < dimension; k++) {
+        int next = next_corner(k);
+        if (wet[k])
+            outline[count++] = face->corner[k];
+        if (next < dimension && wet[k] != wet[next])
+            outline[count++] = shoreline(cut, face->corner[wet[k] ? k : next], face->corner[wet[k] ? next : k], face->normal);
+    }
+    if (count == 2)
+        keep(cut, *face, outline[0], outline[1], outline[1]);
+    for (int k = 2; k < count; k++)
+        keep(cut, *face, outline[0], outline[k - 1], outline[k]);
+    return wet_corners == dimension;
+}
+
+/* Halves a face until each piece is clearly wet, clearly buried or small. Returns whether all of it is kept. */
+static bool cut_face(cutter *cut, const wall_face *face)
+{
+    int dimension = cut->wetted->view.dimension, longest = 0;
+    point middle = face_middle(face, dimension);
+    float radius = 0, size = 0;
+    for (int k = 0; k < dimension; k++) {
+        float edge = point_distance(face->corner[k], face->corner[next_corner(k)]);
+        radius = float_most(radius, point_distance(face->corner[k], middle));
+        if (edge > size)
+            size = edge, longest = k;
+    }
+    float clear = clearance(cut, middle, face->normal, radius);
+    size_t before = cut->wetted->faces.count;
+    if (clear <= -radius || cut->failed)
+        return false;
+    if (clear < radius) {
+        if (size <= cut->finest)
+            return cut_once(cut, face);
+        wall_face first = *face, second = *face;
+        first.corner[next_corner(longest)] = second.corner[longest] =
+            halfway(face->corner[longest], face->corner[next_corner(longest)]);
+        if (dimension == 2)
+            first.corner[2] = first.corner[1];
+        bool first_whole = cut_face(cut, &first);
+        if (!cut_face(cut, &second) || !first_whole)
+            return false;
+    }
+    cut->wetted->faces.count = before;
+    keep(cut, *face, face->corner[0], face->corner[1], face->corner[2]);
+    return true;
+}
+
+static double store_area(const face_store *store)
+{
+    double area = 0;
+    for (size_t k = 0; k < store->faces.count; k++)
+        area += face_area(&store->faces.items[k], store->view.dimension);
+    return area;
+}
+
+double wetted_area(const geometry *shapes)
+{
+    return store_area(&shapes->private_part->wetted);
+}
+
+/* Half a spacing, unless the walls are so large that cutting would take longer than refusing the case. */
+static float finest_cut(const face_store *walls)
+{
+    float finest = 0.5f * walls->view.spacing;
+    for (size_t k = 0; k < walls->parts.count; k++) {
+        const wall_node *header = &walls->nodes.items[walls->parts.items[k].header];
+        finest = float_most(finest, point_distance(header->low, header->high) / (walls->view.dimension == 2 ? 1e6f : 4e3f));
+    }
+    return finest;
+}
+
+bool wetted_create(geometry *shapes, weir_error *error)
+{
+    geometry_private *inner = shapes->private_part;
+    const face_store *walls = &inner->walls;
+    cutter cut = {.shapes = shapes, .wetted = &inner->wetted, .finest = finest_cut(walls), .error = error};
+    for (int32_t group = 0; group < shapes->view.body_count; group++) {
+        wall_part whole = {.first_face = (int32_t)inner->wetted.faces.count, .body = group};
+        for (cut.part = walls->parts.items; cut.part < walls->parts.items + walls->parts.count; cut.part++)
+            for (int32_t k = 0; inner->facts[cut.part->body].group == group &&
+                                k < (int32_t)walls->nodes.items[cut.part->header].count; k++) {
+                wall_face face = walls->faces.items[cut.part->first_face + k];
+                face.beyond[0] = cut.part->first_face + k;
+                cut_face(&cut, &face);
+            }
+        bool wet = inner->wetted.faces.count > (size_t)whole.first_face;
+        inner->facts[group].wetted = wet ? (int32_t)inner->wetted.nodes.count : -1;
+        if (cut.failed || !store_close_part(&inner->wetted, whole, 0, false, error))
+            return false;
+    }
+    return true;
+}
+
+static bool in_solid(const geometry *shapes, int32_t body, point at)
+{
+    const face_store *walls = &shapes->private_part->walls;
+    for (const wall_part *part = walls->parts.items; part < walls->parts.items + walls->parts.count; part++)
+        if (same_group(shapes, part->body, body) && part_distance(walls, part, at, 0.01f * walls->view.spacing).distance <= 0)
+            return true;
+    return false;
+}
+
+/* The thickness behind a point of a face, in spacings, if it is too small to hold water; else 0. */
+static float thinness(const geometry *shapes, const wall_face *face, point at)
+{
+    float spacing = shapes->view.spacing, inside = 0, outside = 0.9f;
+    if (in_solid(shapes, face->body, point_along(at, face->normal, -outside * spacing)))
+        return 0;
+    for (int halving = 0; halving < 12; halving++) {
+        float middle = (inside + outside) / 2;
+        *(in_solid(shapes, face->body, point_along(at, face->normal, -middle * spacing)) ? &inside : &outside) = middle;
+    }
+    return outside;
+}
+
+/* Points spread evenly over a face, by Roberts's additive recurrence. */
+static point sample_face(const wall_face *face, int index, int dimension)
+{
+    float u = (float)fmod(0.5 + 0.7548776662 * index, 1), v = dimension == 2 ? 0 : (float)fmod(0.5 + 0.569840291 * index, 1);
+    if (u + v > 1)
+        u = 1 - u, v = 1 - v;
+    point at = point_along(face->corner[0], point_subtract(face->corner[1], face->corner[0]), u);
+    return point_along(at, point_subtract(face->corner[2], face->corner[0]), v);
+}
+
+bool wetted_check_thickness(const geometry *shapes, weir_log log, weir_error *error)
+{
+    enum { SAMPLES = 1000 };
+    const face_store *wetted = &shapes->private_part->wetted;
+    const wall_face *end = wetted->faces.items + wetted->faces.count;
+    int dimension = shapes->view.dimension;
+    for (int32_t body = 0; body < shapes->view.body_count; body++) {
+        double area = 0, passed = 0, thickness = 0, spacing = shapes->private_part->description->spacing;
+        int samples = 0, thin = 0;
+        for (const wall_face *face = wetted->faces.items; face < end; face++)
+            area += face->body == body ? face_area(face, dimension) : 0;
+        for (const wall_face *face = wetted->faces.items; face < end; face++) {
+            passed += face->body == body ? face_area(face, dimension) : 0;
+            for (; (samples + 0.5) * area < passed * SAMPLES; samples++) {
+                float found = thinness(shapes, face, sample_face(face, samples, dimension));
+                thin += found > 0;
+                thickness += found * spacing;
+            }
+        }
+        const case_shape *shape = &shapes->private_part->description->walls[body].shape;
+        if (thin > SAMPLES / 2)
+            return fail(error, WEIR_BAD_INPUT,
+                        "%s: [%s] is too thin to hold water: about %.2g m over %d%% of its surface. It must be at least "
+                        "one spacing, %g m, thick, and better two: thicken it or use a finer spacing",
+                        shape->where, shape->section, thickness / thin, 100 * thin / SAMPLES, spacing);
+        if (thin > SAMPLES / 5)
+            say(log, WEIR_WARNING, "%s: %d%% of [%s] is thinner than the spacing of %g m, and water may pass there",
+                shape->where, 100 * thin / SAMPLES, shape->section, spacing);
+    }
+    return true;
+}
