@@ -1,0 +1,68 @@
+# weir_add_plugin(NAME SOURCE): builds NAME.so, as the target NAME, from one C file.
+#
+# The file is compiled for 2D and 3D, for each instruction set and, if nvcc is found and WEIR_CUDA is not off, for the
+# GPU. OUTPUT_NAME and INCLUDE (further header folders) are optional.
+
+set(WEIR_CUDA_ARCHITECTURE 75 CACHE STRING "The oldest compute capability that GPU code runs on")
+if(WEIR_CUDA OR NOT DEFINED WEIR_CUDA)
+  find_program(WEIR_NVCC nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+else()
+  set(WEIR_NVCC "")
+endif()
+
+function(weir_add_plugin name source)
+  cmake_parse_arguments(PLUGIN "" OUTPUT_NAME INCLUDE ${ARGN})
+  get_filename_component(source ${source} ABSOLUTE)
+  if(NOT PLUGIN_OUTPUT_NAME)
+    set(PLUGIN_OUTPUT_NAME ${name})
+  endif()
+
+  set(instruction_sets 0 1)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND instruction_sets 2 3)
+    set(flags_2 -mavx2 -mfma -mbmi -mpopcnt)
+    set(flags_3 ${flags_2} -mavx512f -mavx512dq -mavx512vl)
+  endif()
+  file(STRINGS ${source} one_lane REGEX "^#define WEIR_ONE_LANE")
+  if(one_lane)
+    set(instruction_sets 0)
+  endif()
+
+  add_library(${name} MODULE)
+  set_target_properties(${name} PROPERTIES PREFIX "" OUTPUT_NAME ${PLUGIN_OUTPUT_NAME})
+  target_link_libraries(${name} PRIVATE m)
+  foreach(dimension 2 3)
+    foreach(set IN LISTS instruction_sets)
+      set(part ${name}_${dimension}d_${set})
+      add_library(${part} OBJECT ${source})
+      set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+      target_link_libraries(${part} PRIVATE weir::sdk)
+      target_include_directories(${part} PRIVATE ${PLUGIN_INCLUDE})
+      target_compile_definitions(${part} PRIVATE WEIR_DIMENSION=${dimension} WEIR_INSTRUCTION_SET=${set})
+      target_compile_options(${part} PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=fast ${flags_${set}})
+      target_link_libraries(${name} PRIVATE ${part})
+    endforeach()
+
+    if(WEIR_NVCC)
+      set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/${name}_${dimension}d.fatbin)
+      set(folders $<TARGET_PROPERTY:${name}_${dimension}d_0,INCLUDE_DIRECTORIES>)
+      add_custom_command(
+        OUTPUT ${fatbin}
+        COMMAND ${WEIR_NVCC} -x cu -std=c++20 --fatbin -arch=compute_${WEIR_CUDA_ARCHITECTURE} -diag-suppress=177,550
+                "$<$<BOOL:${WEIR_WERROR}>:-Werror=all-warnings>" -DWEIR_DIMENSION=${dimension}
+                "-I$<JOIN:${folders},;-I>" -MD -MF ${fatbin}.d ${source} -o ${fatbin}
+        DEPENDS ${source}
+        DEPFILE ${fatbin}.d
+        COMMENT "Building GPU code for ${PLUGIN_OUTPUT_NAME} in ${dimension}D"
+        COMMAND_EXPAND_LISTS VERBATIM)
+      # The embedding is a file of its own, so that no CPU build waits for nvcc.
+      file(CONFIGURE OUTPUT ${fatbin}.c CONTENT "#define WEIR_DIMENSION ${dimension}
+#define WEIR_GPU_CODE \"${fatbin}\"
+#include <weir/gpu_code.h>
+")
+      set_source_files_properties(${fatbin}.c PROPERTIES OBJECT_DEPENDS ${fatbin})
+      target_sources(${name} PRIVATE ${fatbin}.c)
+      target_link_libraries(${name} PRIVATE weir::sdk)
+    endif()
+  endforeach()
+endfunction()

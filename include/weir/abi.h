@@ -46,10 +46,11 @@ typedef struct weir_parameter {
 /* ---- Fields: host-owned columns of 32-bit values, one row per particle ---- */
 
 enum {
-    WEIR_SCRATCH = 0,    /* undefined after the lists are rebuilt */
+    WEIR_SCRATCH = 0,    /* undefined after the lists are rebuilt, which may happen between any two steps */
     WEIR_PERSISTENT = 1, /* starts at zero, and follows its particle through sorts, ranks and checkpoints */
     WEIR_SHARED = 2,     /* one field for every plugin that names it; otherwise it is private to its plugin */
-    WEIR_WHOLE = 4       /* holds integers */
+    WEIR_WHOLE = 4,      /* holds integers */
+    WEIR_WALL_SCRATCH = 8 /* persistent for the fluid only */
 };
 
 typedef struct weir_field {
@@ -62,7 +63,8 @@ typedef struct weir_field {
 enum {
     WEIR_WALLS_SOLVED = 1, /* the solver gives wall particles a pressure from their own density */
     WEIR_WALLS_PAIRED = 2, /* the boundary writes each fluid particle's private wall pair */
-    WEIR_WALLS_NEAREST = 4 /* the host keeps the field nearest_walls up to date */
+    WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
+    WEIR_WALLS_PUSH = 8 /* set by the host: the boundary has a `force` hook */
 };
 
 typedef struct weir_scene {
@@ -78,6 +80,7 @@ typedef struct weir_scene {
     float reference_speed, sound_speed;
     float gravity[3];
     float hydrostatic_gravity[3]; /* without its parts along periodic axes */
+    float hydrostatic; /* 0 while the walls' pressure is an increment, else 1 */
     float top_speed;              /* of the water, at the start of this step */
     float dt;                     /* this step */
     float full_dt;                /* the step before it was shortened to meet an output time */
@@ -154,7 +157,8 @@ struct weir_host {
     /* For solvers. */
     void (*place_walls)(weir_host *); /* after a trial move: refreshes the walls, and keeps the lists */
     void (*extend_walls)(weir_host *, unsigned what);
-    void (*add_wall_forces)(weir_host *); /* to the field acceleration */
+    void (*find_wall_forces)(weir_host *); /* once a step: fills the field wall_acceleration */
+    void (*record_loads)(weir_host *, unsigned what); /* that pressure or viscosity, as it stands, acts for this step */
     void (*set_sound_speed)(weir_host *, float speed);
     void (*count_iterations)(weir_host *, int iterations, int converged);
 
@@ -196,7 +200,7 @@ typedef struct weir_boundary {
 typedef struct weir_smoothing {
     uint32_t size;
     void (*bounds)(weir_host *, float *smallest, float *largest); /* both arrive as scene->support */
-    void (*update)(weir_host *); /* after each step: writes next_support, which the host holds to the bounds */
+    void (*update)(weir_host *); /* before each step: writes next_support, which holds after it */
 } weir_smoothing;
 
 /* A search indexes boxes: each holds a few consecutive particles, and is grown by their reach. */

@@ -1,0 +1,49 @@
+/* Walls without particles: each nearby wall counts as a half space filled with the starting lattice. */
+#ifndef WEIR_PHYSICS_HALF_SPACE_H
+#define WEIR_PHYSICS_HALF_SPACE_H
+
+#include <weir/physics/walls.h>
+
+WEIR_FIELD(vector, pair_drag_velocity, WEIR_SCRATCH); /* m/s^2: the walls' velocities, each times its drag */
+WEIR_FIELD(real, pair_drag, WEIR_SCRATCH);            /* 1/s */
+
+/* Fills the private wall pair. Walls that meet combine as 1 - prod(1 - Z). */
+WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
+          WRITES(pair_fill, pair_gradient, pair_velocity, pair_drag, pair_drag_velocity))
+{
+    real open = splat(1.0f), steepness = zero, drag = zero;
+    vector gradient = zero_vector, velocity = zero_vector, drag_velocity = zero_vector;
+    for (int k = 0; k < 3 && any(own_wall(k).distance < own(support)); k++) {
+        near_wall near = own_wall(k);
+        real distance = clamp(near.distance, zero, own(support)), fill = zero, slope = zero;
+        for (int layer = 0; ((float)layer + 0.5f) * scene->spacing < scene->largest_support; layer++) {
+            real height = distance + ((float)layer + 0.5f) * scene->spacing;
+            kernel_value sum = kernel_over_layer(scene, height, own(support));
+            fill += sum.w;
+            slope -= sum.slope * height;
+        }
+        gradient = add_scaled(scale(gradient, 1.0f - fill), near.normal, -slope * open);
+        open *= 1.0f - fill;
+        steepness += slope;
+        velocity = add_scaled(velocity, near.velocity, slope);
+        /* The shear stress nu v / s, spread over the water by |grad Z|, whose integral is one half. */
+        real wall_drag = near.no_slip * 2.0f * scene->viscosity * slope / max(distance, 0.25f * scene->spacing);
+        drag += wall_drag;
+        drag_velocity = add_scaled(drag_velocity, near.velocity, wall_drag);
+    }
+    put(pair_fill, 1.0f - open);
+    put(pair_gradient, gradient);
+    put(pair_velocity, scale(velocity, 1.0f / max(steepness, tiny)));
+    put(pair_drag, drag);
+    put(pair_drag_velocity, drag_velocity);
+}
+
+/* What the pair's pressure term leaves out: no-slip friction, and the weight of the water that the wall stands for.
+ * The latter fades with the pressure, or drops would hang on dry walls. */
+#define HALF_SPACE_FIELDS velocity, pressure, nearest_walls, pair_fill, pair_drag, pair_drag_velocity
+#define half_space_acceleration()                                                                                      \
+    add(add_scaled(own(pair_drag_velocity), own(velocity), -own(pair_drag)),                                           \
+        scale(own_wall(0).gravity,                                                                                     \
+              -own(pair_fill) * min(1.0f, own(pressure) / max(scene->density * scene->spacing * length(own_wall(0).gravity), 1e-12f))))
+
+#endif

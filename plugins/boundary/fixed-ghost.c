@@ -1,0 +1,59 @@
+/* Fixed ghost particles. Ghosts stand still in the wall, and each takes its values from the water at its interpolation
+ * point, its mirror image in the wall. */
+#include <weir/physics/extrapolate.h>
+
+enum { NORMALISED, LINEAR, PRINTED };
+
+struct settings {
+    int interpolation;
+};
+
+WEIR_PASS(find_interpolation_points, WEIR_WALL, READS(depth), WRITES(lookout))
+{
+    put(lookout, 2.0f * own(depth));
+}
+
+WEIR_EXTRAPOLATION(extrapolate_linear, WEIR_PRESSURE | WEIR_SLIP_VELOCITY, true)
+
+/* The paper's steps 3 to 5. The wall cuts the point's support, so these plain sums come out too low. */
+WEIR_PASS(sum_as_printed, WEIR_WALL, READS(normal, no_slip, surface_velocity), NEIGHBOURS(volume, velocity),
+          WRITES(pressure, slip_velocity))
+{
+    real density = zero;
+    vector velocity = zero_vector;
+    WEIR_NEIGHBOURS (n) {
+        density += scene->density * scene->volume * n.w;
+        velocity = add_scaled(velocity, other(velocity, n), other(volume, n) * n.w);
+    }
+    real stiffness = splat(scene->hydrostatic * scene->sound_speed * scene->sound_speed);
+    put(pressure, max(zero, scene->background_pressure + stiffness * (density - scene->density)));
+    put(slip_velocity, reflect_velocity(velocity, own(surface_velocity), own(normal), own(no_slip)));
+}
+
+static void start(weir_host *host)
+{
+    host->fill_walls(host, host->scene->largest_support);
+    host->run(host, &find_interpolation_points);
+}
+
+static void place(weir_host *host)
+{
+    if (SETTINGS(host)->interpolation == LINEAR)
+        host->run(host, &tilt_weights);
+}
+
+static void extend(weir_host *host, unsigned what)
+{
+    int interpolation = SETTINGS(host)->interpolation;
+    if (interpolation == NORMALISED)
+        extrapolate(host, what);
+    else if (what & (WEIR_PRESSURE | WEIR_SLIP_VELOCITY))
+        host->run(host, interpolation == LINEAR ? &extrapolate_linear : &sum_as_printed);
+}
+
+WEIR_PLUGIN(.name = "fixed-ghost", .version = "1.0",
+            .summary = "Ghosts that stand still and read the water at their mirror image",
+            .citation = "Zhu, Yin and Wang 2018, Journal of Graphics, no. 2, doi:10.11996/JG.j.2095-302X.2018020263",
+            WEIR_BOUNDARY_HOOKS(.start = start, .place = place, .extend = extend),
+            WEIR_SETTINGS(WEIR_CHOICE(interpolation, "normalised", "normalised|linear|printed",
+                                      "A normalised sum with a hydrostatic term; that at first order; or the paper's plain sums")))
