@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
+bool cells_is_error(const char *text)
+{
+    char word[16] = "";
+    sscanf(text, "%15[#A-Z/0!?]", word);
+    return text_choice(word, "#N/A|#DIV/0!|#VALUE!|#REF!|#NUM!|#NAME?|#NULL!") >= 0;
+}
+
 static void classify(table_cell *cell)
 {
     char word[400];
@@ -24,7 +31,7 @@ static void classify(table_cell *cell)
     double value;
     if (text_number(word, length, &value))
         cell->type = CELL_NUMBER, cell->value = value;
-    else if (text_choice(word, "|nan|-nan|na|n/a|#n/a|null|none|-|--|inf|-inf") >= 0)
+    else if (text_choice(word, "|nan|-nan|na|n/a|null|none|-|--|inf|-inf") >= 0 || cells_is_error(word))
         cell->type = CELL_EMPTY;
 }
 

@@ -14,6 +14,8 @@ typedef struct table_cell {
     char mark;    /* a number's decimal mark, or 0 */
 } table_cell;
 
+bool cells_is_error(const char *text); /* whether it starts with what a spreadsheet saves for a failed formula */
+
 /* Reads the cell at *rest, which is NULL after the last. The separator ' ' stands for any run of blanks. */
 bool cells_next(const char **rest, char separator, table_cell *cell);
 

@@ -81,7 +81,7 @@ static char *next_line(char *head, int size, void *stream)
         if (*reader->line == '[')
             open_section(reader);
         else if (*reader->line && !is_comment(reader->line)) {
-            snprintf(head, (size_t)size, "%.*s\n", size - 3, reader->line);
+            snprintf(head, (size_t)size, "%.*s", size - 3, reader->line);
             reader->head = head;
             reader->is_unhandled = true;
             return head;

@@ -90,7 +90,7 @@ static const case_key shape_keys[] = {
     KEY("radius", NUMBER, radius, NULL, "m", "Half the diameter", POSITIVE, NEEDED_BY(SHAPE(SPHERE) | SHAPE(CYLINDER))),
     KEY("points", POINTS, points, NULL, "m", "The corners in order; 2D only", NEEDED_BY(SHAPE(POLYGON))),
     KEY("file", PATH, file, NULL, "", "OBJ, STL, PLY or another format that assimp reads", NEEDED_BY(SHAPE(MESH))),
-    KEY("scale", SCALE, scale, "1", "", "Applied first, about the origin", POSITIVE),
+    KEY("scale", SCALE, scale, "1", "", "Applied first, about the origin; a negative one mirrors"),
     KEY("rotate", ROTATION, rotate, "0 0 0", "degrees", "Applied second, about the origin: about x, then y, then z"),
     KEY("translate", VECTOR, translate, "0 0 0", "m", "Applied last"),
 };

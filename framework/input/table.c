@@ -33,7 +33,8 @@ typedef struct table_reader {
 static const char *comment_text(const char *line)
 {
     line += strspn(line, " \t");
-    return *line == '#' || *line == '%' || strncmp(line, "//", 2) == 0 ? line + strspn(line, "#%/") : NULL;
+    bool is_comment = (*line == '#' && !cells_is_error(line)) || *line == '%' || strncmp(line, "//", 2) == 0;
+    return is_comment ? line + strspn(line, "#%/") : NULL;
 }
 
 static cell_census census_of(const table_reader *reader, size_t index)
@@ -199,36 +200,42 @@ typedef struct column_content {
     size_t text_line;
 } column_content;
 
+static bool check_cell(table_reader *reader, const table_cell *cell, size_t index, size_t column,
+                       column_content *content)
+{
+    content->has_numbers |= cell->type == CELL_NUMBER;
+    if (cell->type == CELL_TEXT && !content->text.length)
+        content->text = *cell, content->text_line = index;
+    bool is_spoilt_number = reader->separator == ' ' || strspn(cell->text + (*cell->text == '-'), "0123456789") > 0;
+    if (content->text.length && (content->has_numbers || (cell->type == CELL_TEXT && is_spoilt_number)))
+        return refuse(content->text_line,
+                      "\"%.*s\" in column %zu is not a plain number, free of units and thousands separators",
+                      (int)fmin(content->text.length, 60), content->text.text, column + 1);
+    return cell->type != CELL_NUMBER || !cell->mark || check_mark(reader, cell, index);
+}
+
 static bool read_row(table_reader *reader, size_t index, column_content *contents)
 {
     weir_table *table = reader->table;
     double *row = &table->values[table->rows++ * table->columns];
     const char *rest = reader->lines[index];
-    for (size_t i = 0; i < table->columns || rest; i++) {
-        table_cell cell = {.value = NAN};
-        bool is_present = cells_next(&rest, reader->separator, &cell);
-        bool may_be_short = reader->separator != ' ' && (reader->header || reader->separator != ',');
-        if (i >= table->columns ? cell.type != CELL_EMPTY
-                                : !cell.length && !may_be_short && (!is_present || reader->separator == ' '))
-            return refuse(index, "this row has %zu cells, but the table has %zu columns%s",
-                          census_of(reader, index).width, table->columns,
-                          reader->separator == ',' ? "; if it has decimal commas, separate cells with semicolons" : "");
-        if (!is_present)
-            rest = NULL;
-        if (i >= table->columns)
-            continue;
-        row[i] = cell.value;
-        column_content *content = &contents[i];
-        content->has_numbers |= cell.type == CELL_NUMBER;
-        if (cell.type == CELL_TEXT && !content->text.length)
-            content->text = cell, content->text_line = index;
-        bool is_spoilt_number = cell.type == CELL_TEXT && strchr("0123456789", cell.text[*cell.text == '-']);
-        if (content->text.length && (content->has_numbers || is_spoilt_number))
-            return refuse(content->text_line, "\"%.*s\" in column %zu is not a plain number",
-                          (int)fmin(content->text.length, 60), content->text.text, i + 1);
-        if (cell.type == CELL_NUMBER && cell.mark && !check_mark(reader, &cell, index))
+    size_t count = 0;
+    bool fits = true;
+    for (table_cell cell; cells_next(&rest, reader->separator, &cell); count++) {
+        if (count >= table->columns)
+            fits &= cell.type == CELL_EMPTY;
+        else if (check_cell(reader, &cell, index, count, &contents[count]))
+            row[count] = cell.value;
+        else
             return false;
     }
+    /* Between blanks nothing tells which cell is missing, and between commas the rows may differ by decimal commas. */
+    fits &= count >= table->columns || (reader->separator != ' ' && (reader->header || reader->separator != ','));
+    if (!fits)
+        return refuse(index, "this row has %zu cells, but the table has %zu columns%s", count, table->columns,
+                      reader->separator == ',' ? "; if it has decimal commas, separate cells with semicolons" : "");
+    while (count < table->columns)
+        row[count++] = NAN;
     return true;
 }
 
@@ -310,6 +317,17 @@ void weir_table_free(weir_table *table)
     free(table);
 }
 
+static const char *nearest_column(const weir_table *table, const char *word)
+{
+    size_t nearest = 0;
+    for (size_t i = 1; i < table->columns; i++) {
+        column_name best = cells_column_name(table->names[nearest]), next = cells_column_name(table->names[i]);
+        if (nearest_name(word, (const char *[]){best.word, next.word}, 2) == next.word)
+            nearest = i;
+    }
+    return table->names[nearest];
+}
+
 int weir_table_column(const weir_table *table, const char *name, weir_error *error)
 {
     int found = -1, matches = 0;
@@ -331,7 +349,7 @@ int weir_table_column(const weir_table *table, const char *name, weir_error *err
         fail(error, WEIR_BAD_INPUT, "%d columns are named \"%.150s\"; give the number of one", matches, name);
     else if (!text_number(name, strlen(name), &number))
         fail(error, WEIR_BAD_INPUT, "there is no column \"%.150s\"; did you mean \"%.150s\"?", name,
-             nearest_name(name, (const char *const *)table->names, table->columns));
+             nearest_column(table, wanted.word));
     else if (number >= 1 && number <= table->columns && number == floor(number))
         return (int)number - 1;
     else

@@ -200,7 +200,9 @@ static bool read_vector(const case_key *key, const char *text, double vector[3],
     if (key->type == VALUE_SCALE && count == 1)
         numbers[1] = numbers[2] = numbers[0];
     if (key->type == VALUE_SCALE && dimension == 2) /* so that a scale that is even in the plane is even in space */
-        numbers[2] = numbers[0] == numbers[1] ? numbers[0] : 1;
+        numbers[2] = fmax(fabs(numbers[0]), fabs(numbers[1]));
+    if (key->type == VALUE_SCALE && (numbers[0] == 0 || numbers[1] == 0 || numbers[2] == 0))
+        return refuse("a scale cannot be zero");
     if (is_turn_in_plane)
         numbers[2] = numbers[0], numbers[0] = 0;
     memcpy(vector, numbers, sizeof numbers);

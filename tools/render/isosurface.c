@@ -159,7 +159,7 @@ static void add_face(march *state, uint32_t a, uint32_t b, uint32_t c, point out
 
 static void march_simplex(march *state, const int *corners)
 {
-    int sides[2][4], counts[2] = {0, 0};
+    int sides[2][4] = {{0}}, counts[2] = {0, 0};
     for (int k = 0; k <= state->mesh.dimension; k++) {
         bool wet = state->corners[corners[k]].value > state->level;
         sides[wet][counts[wet]++] = corners[k];

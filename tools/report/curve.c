@@ -97,7 +97,7 @@ curve curve_thinned(const curve *line, double end, size_t most)
     while (count < line->count && line->samples[count].time <= end)
         count++;
     curve thin = {0};
-    size_t group = count <= most ? 1 : 2 * count / most + 1;
+    size_t group = count <= most ? 1 : (size_t)ceil(2 * (double)count / (double)most);
     for (size_t first = 0; first < count; first += group) {
         size_t last = first + group < count ? first + group : count, lowest = first, highest = first;
         for (size_t i = first; i < last; i++) {

@@ -1,0 +1,6 @@
+if(TARGET weir_command)
+  foreach(name surface pictures)
+    weir_add_test(render_${name} test_${name}.c LIBRARIES weir_tools)
+    add_dependencies(test_render_${name} weir_command)
+  endforeach()
+endif()

@@ -1,0 +1,6 @@
+if(TARGET weir_command)
+  foreach(name readers compare page)
+    weir_add_test(report_${name} test_${name}.c LIBRARIES weir_tools)
+    add_dependencies(test_report_${name} weir_command)
+  endforeach()
+endif()
