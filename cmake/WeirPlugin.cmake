@@ -10,6 +10,18 @@ else()
   set(WEIR_NVCC "")
 endif()
 
+# `weir build` is compiled with these same lists. A flag holds no space.
+set(WEIR_PLUGIN_FLAGS -std=gnu17 -O2 -fno-math-errno -fno-trapping-math -ffp-contract=fast
+                      -Werror=implicit-function-declaration)
+set(WEIR_NVCC_FLAGS -x cu -std=c++20 --fatbin -arch=compute_${WEIR_CUDA_ARCHITECTURE} -diag-suppress=177,550)
+set(WEIR_WIDEST_SET 1)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(WEIR_WIDEST_SET 3)
+  set(WEIR_SET_FLAGS_2 -mavx2 -mfma -mbmi -mpopcnt)
+  set(WEIR_SET_FLAGS_3 ${WEIR_SET_FLAGS_2} -mavx512f -mavx512dq -mavx512vl)
+endif()
+set(WEIR_VECTOR_SETS "1;2;3" CACHE STRING "What plugins are built for besides scalar: 1 baseline, 2 AVX2, 3 AVX-512")
+
 function(weir_add_plugin name source)
   cmake_parse_arguments(PLUGIN "" OUTPUT_NAME INCLUDE ${ARGN})
   get_filename_component(source ${source} ABSOLUTE)
@@ -17,19 +29,16 @@ function(weir_add_plugin name source)
     set(PLUGIN_OUTPUT_NAME ${name})
   endif()
 
-  set(instruction_sets 0 1)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(APPEND instruction_sets 2 3)
-    set(flags_2 -mavx2 -mfma -mbmi -mpopcnt)
-    set(flags_3 ${flags_2} -mavx512f -mavx512dq -mavx512vl)
-  endif()
   file(STRINGS ${source} one_lane REGEX "^#define WEIR_ONE_LANE")
-  if(one_lane)
-    set(instruction_sets 0)
-  endif()
+  set(instruction_sets 0)
+  foreach(set IN LISTS WEIR_VECTOR_SETS)
+    if(NOT one_lane AND set LESS_EQUAL WEIR_WIDEST_SET)
+      list(APPEND instruction_sets ${set})
+    endif()
+  endforeach()
 
   add_library(${name} MODULE)
-  set_target_properties(${name} PROPERTIES PREFIX "" OUTPUT_NAME ${PLUGIN_OUTPUT_NAME})
+  set_target_properties(${name} PROPERTIES PREFIX "" OUTPUT_NAME ${PLUGIN_OUTPUT_NAME} LINKER_LANGUAGE C)
   target_link_libraries(${name} PRIVATE m)
   foreach(dimension 2 3)
     foreach(set IN LISTS instruction_sets)
@@ -39,7 +48,7 @@ function(weir_add_plugin name source)
       target_link_libraries(${part} PRIVATE weir::sdk)
       target_include_directories(${part} PRIVATE ${PLUGIN_INCLUDE})
       target_compile_definitions(${part} PRIVATE WEIR_DIMENSION=${dimension} WEIR_INSTRUCTION_SET=${set})
-      target_compile_options(${part} PRIVATE -O2 -fno-math-errno -fno-trapping-math -ffp-contract=fast ${flags_${set}})
+      target_compile_options(${part} PRIVATE ${WEIR_PLUGIN_FLAGS} ${WEIR_SET_FLAGS_${set}})
       target_link_libraries(${name} PRIVATE ${part})
     endforeach()
 
@@ -48,7 +57,7 @@ function(weir_add_plugin name source)
       set(folders $<TARGET_PROPERTY:${name}_${dimension}d_0,INCLUDE_DIRECTORIES>)
       add_custom_command(
         OUTPUT ${fatbin}
-        COMMAND ${WEIR_NVCC} -x cu -std=c++20 --fatbin -arch=compute_${WEIR_CUDA_ARCHITECTURE} -diag-suppress=177,550
+        COMMAND ${WEIR_NVCC} ${WEIR_NVCC_FLAGS}
                 "$<$<BOOL:${WEIR_WERROR}>:-Werror=all-warnings>" -DWEIR_DIMENSION=${dimension}
                 "-I$<JOIN:${folders},;-I>" -MD -MF ${fatbin}.d ${source} -o ${fatbin}
         DEPENDS ${source}
