@@ -48,7 +48,8 @@ static float piece_area(const cover *work, const piece *one, point base, point *
     wall_face fan = {.normal = piece_face(work, one)->normal};
     float area = 0;
     for (int last = dimension - 1; last < one->count; last++) {
-        fan.corner[0] = one->corner[0], fan.corner[1] = one->corner[last + 2 - dimension], fan.corner[2] = one->corner[last];
+        fan.corner[0] = one->corner[0], fan.corner[1] = one->corner[last + 2 - dimension],
+        fan.corner[2] = one->corner[last];
         float added = face_area(&fan, dimension);
         area += added;
         if (moment)
@@ -136,8 +137,12 @@ static bool add_site(cover *work, const patch_share *share)
             best = hit;
     }
     const wall_face *face = &wetted->faces[best.face];
-    wall_site site = {point_along(best.at, face->normal, -work->depth), face->normal, work->depth,
-                      (float)share->area * work->spacing, face->body, face->lid};
+    wall_site site = {point_along(best.at, face->normal, -work->depth),
+                      face->normal,
+                      work->depth,
+                      (float)share->area * work->spacing,
+                      face->body,
+                      face->lid};
     return list_push(work->sites, site, work->error);
 }
 
@@ -245,7 +250,8 @@ bool geometry_cover(const geometry *shapes, double spacing, double depth, wall_s
                     weir_error *error)
 {
     cover work = {.shapes = shapes, .spacing = (float)spacing, .depth = (float)depth, .error = error};
-    bool affordable = sites_affordable(wetted_area(shapes) / pow(fmax(spacing, 0), shapes->view.dimension - 1), spacing, error);
+    bool affordable =
+        sites_affordable(wetted_area(shapes) / pow(fmax(spacing, 0), shapes->view.dimension - 1), spacing, error);
     int32_t *patches = affordable ? find_patches(&work) : NULL;
     bool made = patches && cover_patches(&work, patches);
     free(patches);

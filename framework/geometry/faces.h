@@ -200,7 +200,8 @@ WEIR_FUNCTION int face_crossing(const wall_face *face, point at)
     return ahead == 3 || (ahead > 0 && face_height(face, at) * (float)turns < 0) ? turns : 0;
 }
 
-/* Whether a point is in the solid of a closed 3D part, by its winding number: right even where the part crosses itself. */
+/* Whether a point is in the solid of a closed 3D part, by its winding number: right even where the part crosses itself.
+ */
 WEIR_FUNCTION bool part_holds(const wall_view *view, int32_t part, point at)
 {
     int32_t waiting[WALL_TREE_DEPTH];

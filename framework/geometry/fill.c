@@ -72,7 +72,8 @@ static share solid_share(const lattice *grid, const wall_part *part, const cell 
 static share share_without(share own, share earlier)
 {
     float cosine = point_dot(own.normal, earlier.normal), crossing = own.fraction * (1 - earlier.fraction);
-    float aligned = cosine > 0 ? float_most(own.fraction - earlier.fraction, 0) : float_least(own.fraction, 1 - earlier.fraction);
+    float aligned =
+        cosine > 0 ? float_most(own.fraction - earlier.fraction, 0) : float_least(own.fraction, 1 - earlier.fraction);
     own.fraction = crossing + fabsf(cosine) * (aligned - crossing);
     if (earlier.fraction < 1)
         own.offset = point_along(own.offset, earlier.offset, -earlier.fraction / (1 - earlier.fraction));
@@ -84,12 +85,14 @@ static share cut_cell(const lattice *grid, const cell *box, bool own_cut, const 
 {
     int dimension = grid->shapes->view.dimension, across = dimension == 2 ? 8 : 3;
     int count = dimension == 2 ? across * across : across * across * across;
-    cell small = {.size = {box->size[0] / across, box->size[1] / across, box->size[2] / across}, .radius = box->radius / across};
+    cell small = {.size = {box->size[0] / across, box->size[1] / across, box->size[2] / across},
+                  .radius = box->radius / across};
     share sum = {0};
     for (int k = 0; k < count; k++) {
         point offset = {0, 0, 0};
         for (int axis = 0, rest = k; axis < dimension; axis++, rest /= across)
-            offset = point_along(offset, grid->part->axes[axis], (rest % across - 0.5f * (across - 1)) * small.size[axis]);
+            offset =
+                point_along(offset, grid->part->axes[axis], (rest % across - 0.5f * (across - 1)) * small.size[axis]);
         small.middle = point_add(box->middle, offset);
         share held = own_cut ? solid_share(grid, grid->part, &small) : (share){.fraction = 1};
         for (int cutter = 0; cutter < cutter_count && held.fraction > 0; cutter++)
@@ -144,7 +147,8 @@ static bool site_of(const lattice *grid, const cell *box, wall_site *site)
     if (hit.feature == FEATURE_INSIDE || depth < 0.01f * box->radius || face_height(face, position) > 0.9f * depth)
         normal = face->normal;
     float volume = held.fraction * box->size[0] * box->size[1] * (box->size[2] > 0 ? box->size[2] : 1);
-    *site = (wall_site){position, normal, depth, volume, own->body, face->lid && point_dot(normal, face->normal) > 0.999f};
+    *site =
+        (wall_site){position, normal, depth, volume, own->body, face->lid && point_dot(normal, face->normal) > 0.999f};
     return true;
 }
 
@@ -240,7 +244,8 @@ static bool repeat_sites(const geometry *shapes, site_list *list, int axis, weir
     return true;
 }
 
-bool sites_finish(const geometry *shapes, site_list list, bool made, wall_site **sites, size_t *count, weir_error *error)
+bool sites_finish(const geometry *shapes, site_list list, bool made, wall_site **sites, size_t *count,
+                  weir_error *error)
 {
     for (int axis = 0; made && axis < 3; axis++)
         made = !(shapes->private_part->description->periodic >> axis & 1) || repeat_sites(shapes, &list, axis, error);
@@ -263,7 +268,9 @@ bool geometry_fill(const geometry *shapes, double depth, wall_site **sites, size
     for (size_t k = 0; made && k < inner->walls.parts.count; k++) {
         const wall_part *part = &inner->walls.parts.items[k];
         /* A layer that lies exactly at the depth is left out whole, whatever the rounding. */
-        lattice grid = {.shapes = shapes, .part = part, .wetted = inner->facts[inner->facts[part->body].group].wetted,
+        lattice grid = {.shapes = shapes,
+                        .part = part,
+                        .wetted = inner->facts[inner->facts[part->body].group].wetted,
                         .depth = (float)(depth - 2e-3 * spacing)};
         made = grid.wetted < 0 || fill_part(&grid, &list) ||
                fail(error, WEIR_FAILED, "out of memory after %zu wall particles", list.count);

@@ -30,7 +30,8 @@ static bool check_scale(const weir_case *description, const surface *skins, size
     bool in_tank = description->has_tank && index > 0;
     size_t compared = in_tank ? 0 : description->wall_count;
     const case_shape *shape = shape_at(description, index);
-    if (shape->type != SHAPE_MESH || compared == index || compared >= description->wall_count + description->water_count)
+    if (shape->type != SHAPE_MESH || compared == index ||
+        compared >= description->wall_count + description->water_count)
         return true;
     const surface *mesh = &skins[index], *skin = &skins[compared];
     double ratio = diagonal(mesh) / diagonal(skin), across = diagonal(mesh) / description->spacing;
@@ -39,12 +40,13 @@ static bool check_scale(const weir_case *description, const surface *skins, size
     if (across > 1 && !astray && (in_tank ? ratio < 20 : ratio < 100 || across < 5000))
         return true;
     const double *a = mesh->low.at, *b = mesh->high.at, *c = skin->low.at, *d = skin->high.at;
-    return fail(error, WEIR_BAD_INPUT,
-                "%s: the mesh of [%s] does not fit the scene: it spans (%g, %g, %g) to (%g, %g, %g), and [%s] spans "
-                "(%g, %g, %g) to (%g, %g, %g), at a spacing of %g. Lengths are in metres: set `scale` (0.001 for a file "
-                "in millimetres, 0.0254 for inches) and `translate`",
-                shape->where, shape->section, a[0], a[1], a[2], b[0], b[1], b[2], shape_at(description, compared)->section,
-                c[0], c[1], c[2], d[0], d[1], d[2], description->spacing);
+    return fail(
+        error, WEIR_BAD_INPUT,
+        "%s: the mesh of [%s] does not fit the scene: it spans (%g, %g, %g) to (%g, %g, %g), and [%s] spans "
+        "(%g, %g, %g) to (%g, %g, %g), at a spacing of %g. Lengths are in metres: set `scale` (0.001 for a file "
+        "in millimetres, 0.0254 for inches) and `translate`, or `fit`",
+        shape->where, shape->section, a[0], a[1], a[2], b[0], b[1], b[2], shape_at(description, compared)->section,
+        c[0], c[1], c[2], d[0], d[1], d[2], description->spacing);
 }
 
 static void choose_origin(geometry *shapes, const surface *skins)
@@ -74,7 +76,8 @@ static bool add_tank(geometry *shapes, surface *skin, weir_error *error)
     const case_wall *wall = description->walls;
     wall_part model = {.box = wall->shape.type == SHAPE_BOX, .open = wall->open};
     for (int axis = 0; model.box && axis < description->dimension; axis++) {
-        model.low[axis] = point_dot(point_from(from_origin(shapes, skin->vertices.items[0]).at), point_from(skin->axes[axis].at));
+        model.low[axis] =
+            point_dot(point_from(from_origin(shapes, skin->vertices.items[0]).at), point_from(skin->axes[axis].at));
         model.high[axis] = -model.low[axis]; /* the origin is its middle */
     }
     for (int axis = 0; axis < description->dimension; axis++) {
@@ -82,14 +85,16 @@ static bool add_tank(geometry *shapes, surface *skin, weir_error *error)
             continue;
         model.periodic |= 3 << 2 * axis;
         for (place *vertex = skin->vertices.items; vertex < skin->vertices.items + skin->vertices.count; vertex++)
-            vertex->at[axis] += copysign(2 * PERIODIC_MARGIN * description->spacing, vertex->at[axis] - shapes->origin[axis]);
+            vertex->at[axis] +=
+                copysign(2 * PERIODIC_MARGIN * description->spacing, vertex->at[axis] - shapes->origin[axis]);
     }
     uint32_t flags = PART_TANK | (model.box ? PART_BOX_TANK : 0) | (wall->shape.type == SHAPE_MESH ? PART_MESH : 0);
     return store_add(&shapes->private_part->walls, skin, shapes->origin, model, flags, wall->lid, error);
 }
 
 /* The periods by which a solid must be shifted, so that a copy is wherever one may come near the tank. */
-static bool find_copies(const geometry *shapes, const case_wall *wall, bounds swept, cell_block *copies, weir_error *error)
+static bool find_copies(const geometry *shapes, const case_wall *wall, bounds swept, cell_block *copies,
+                        weir_error *error)
 {
     const weir_case *description = shapes->private_part->description;
     *copies = (cell_block){{0, 0, 0}, {1, 1, 1}};
@@ -99,13 +104,15 @@ static bool find_copies(const geometry *shapes, const case_wall *wall, bounds sw
         double half = coordinate(shapes->tank.high, axis), margin = PERIODIC_MARGIN * description->spacing;
         double low = coordinate(swept.low, axis), high = coordinate(swept.high, axis);
         /* Copies share one pose, which is right only for a turn about the periodic axis. */
-        if (motion_turns(&wall->motion) && fabsf(coordinate(motion_axis(&wall->motion, description->dimension), axis)) < 1) {
+        if (motion_turns(&wall->motion) &&
+            fabsf(coordinate(motion_axis(&wall->motion, description->dimension), axis)) < 1) {
             if (fmax(-low, high) + description->support * description->spacing < half)
                 continue;
             return fail(error, WEIR_BAD_INPUT,
                         "%s: [%s] turns, so it cannot reach across the periodic faces along %c; keep its bounding box "
                         "%g m from them",
-                        wall->shape.where, wall->shape.section, "xyz"[axis], description -> support * description->spacing);
+                        wall->shape.where, wall->shape.section, "xyz"[axis],
+                        description -> support * description -> spacing);
         }
         copies->low[axis] = (int32_t)fmax(ceil((-half - margin - high) / (2 * half)), -MOST_FACES);
         copies->high[axis] = (int32_t)fmin(floor((half + margin - low) / (2 * half)) + 1, MOST_FACES);
@@ -186,7 +193,7 @@ static bool add_water(geometry *shapes, size_t index, const surface *skin, weir_
                            .low = from_origin(shapes, skin->low),
                            .high = from_origin(shapes, skin->high),
                            .volume = skin->volume,
- .upright_box = type == SHAPE_BOX && point_length(point_from(shape->rotate)) == 0};
+                           .upright_box = type == SHAPE_BOX && point_length(point_from(shape->rotate)) == 0};
     shapes->scene = bounds_join(shapes->scene, surface_bounds(shapes, skin));
     return store_add(&water->store, skin, skin->low.at, (wall_part){.box = type == SHAPE_BOX},
                      type == SHAPE_MESH ? PART_MESH : 0, 0, error);
@@ -197,7 +204,8 @@ static bool assemble(geometry *shapes, weir_case *description, surface *skins, w
     geometry_private *inner = shapes->private_part;
     size_t walls = description->wall_count, count = walls + description->water_count;
     for (size_t k = 0; k < count; k++)
-        if (!surface_create(&skins[k], shape_at(description, k), description, description->has_tank && k == 0, log, error))
+        if (!surface_create(&skins[k], shape_at(description, k), description, description->has_tank && k == 0, log,
+                            error))
             return false;
     for (size_t k = 0; k < count; k++)
         if (!check_scale(description, skins, k, error))
@@ -277,11 +285,13 @@ bool geometry_surface(const geometry *shapes, double **corners, int32_t **bodies
         return false;
     }
     double *next = *corners;
-    for (const wall_part *part = inner->walls.parts.items; part < inner->walls.parts.items + inner->walls.parts.count; part++)
+    for (const wall_part *part = inner->walls.parts.items; part < inner->walls.parts.items + inner->walls.parts.count;
+         part++)
         for (uint32_t k = 0; !part->copy && k < shapes->view.nodes[part->header].count; k++) {
             (*bodies)[(*face_count)++] = part->body;
             for (int corner = 0; corner < dimension; corner++) {
-                point now = body_place(&inner->bodies[part->body], shapes->view.faces[part->first_face + k].corner[corner]);
+                point now =
+                    body_place(&inner->bodies[part->body], shapes->view.faces[part->first_face + k].corner[corner]);
                 for (int axis = 0; axis < 3; axis++) {
                     float half = part->periodic >> 2 * axis & 1 ? coordinate(shapes->tank.high, axis) : WALL_FAR;
                     *next++ = shapes->origin[axis] + float_within(coordinate(now, axis), -half, half);

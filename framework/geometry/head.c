@@ -66,7 +66,8 @@ static float site_height(const survey *work, int32_t site)
     return point_dot(work->build->sites.items[site].position, work->up);
 }
 
-/* Gives the levels of the queued sites to all that are connected and have none, nearest first. Returns the queue's end. */
+/* Gives the levels of the queued sites to all that are connected and have none, nearest first. Returns the queue's end.
+ */
 static size_t spread_levels(const survey *work, size_t end)
 {
     for (size_t next = 0; next < end; next++)
@@ -88,7 +89,8 @@ static void find_levels(const survey *work)
     size_t known = 0;
     for (int32_t site = 0; site < count; site++)
         if (work->above[site] < 0)
-            work->level[site] = water_fits(build->shapes, step_from(build, site, work->up)) ? site_height(work, site) + half : NAN;
+            work->level[site] =
+                water_fits(build->shapes, step_from(build, site, work->up)) ? site_height(work, site) + half : NAN;
     for (int32_t site = 0; site < count; site++) {
         work->level[site] = work->level[column_end(work->above, site)];
         if (!isnan(work->level[site]))

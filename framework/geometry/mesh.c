@@ -13,14 +13,17 @@ bool mesh_read(surface *skin, const case_shape *shape, weir_error *error)
 {
     struct stat status;
     if (stat(shape->file, &status) != 0 || access(shape->file, R_OK) != 0)
-        return fail(error, WEIR_BAD_INPUT, "%s: cannot read the mesh %s: %s", shape->where, shape->file, strerror(errno));
+        return fail(error, WEIR_BAD_INPUT, "%s: cannot read the mesh %s: %s", shape->where, shape->file,
+                    strerror(errno));
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return fail(error, WEIR_BAD_INPUT, "%s: the mesh %s is %s", shape->where, shape->file,
                     S_ISREG(status.st_mode) ? "empty" : "not a file");
     if (status.st_size > MOST_MEGABYTES * 1000000L)
-        return fail(error, WEIR_BAD_INPUT, "%s: the mesh %s has %.0f MB, and the limit is %d; reduce it in a mesh editor",
-                    shape->where, shape->file, (double)status.st_size / 1e6, MOST_MEGABYTES);
-    mesh_reader *reader = (mesh_reader *)module_symbol("mesh", "weir_read_mesh", "assimp (libassimp-dev), which reads meshes", error);
+        return fail(error, WEIR_BAD_INPUT,
+                    "%s: the mesh %s has %.0f MB, and the limit is %d; reduce it in a mesh editor", shape->where,
+                    shape->file, (double)status.st_size / 1e6, MOST_MEGABYTES);
+    mesh_reader *reader =
+        (mesh_reader *)module_symbol("mesh", "weir_read_mesh", "assimp (libassimp-dev), which reads meshes", error);
     if (!reader)
         return false;
     mesh_file mesh = {0};
@@ -32,11 +35,12 @@ bool mesh_read(surface *skin, const case_shape *shape, weir_error *error)
     bool made = true;
     for (int32_t k = 0; made && k < 3 * (int32_t)mesh.count; k++) {
         place vertex = {{mesh.corners[3 * k], mesh.corners[3 * k + 1], mesh.corners[3 * k + 2]}};
-        made = (isfinite(place_dot(vertex, vertex)) ||
-                fail(error, WEIR_BAD_INPUT, "%s: triangle %d of the mesh %s has a coordinate that is not a finite number",
-                     shape->where, k / 3 + 1, shape->file)) &&
-               list_push(skin->vertices, vertex, error) &&
-               (k % 3 || list_push(skin->facets, ((facet){.corner = {k, k + 1, k + 2}}), error));
+        made =
+            (isfinite(place_dot(vertex, vertex)) ||
+             fail(error, WEIR_BAD_INPUT, "%s: triangle %d of the mesh %s has a coordinate that is not a finite number",
+                  shape->where, k / 3 + 1, shape->file)) &&
+            list_push(skin->vertices, vertex, error) &&
+            (k % 3 || list_push(skin->facets, ((facet){.corner = {k, k + 1, k + 2}}), error));
     }
     free(mesh.corners);
     return made;
@@ -198,7 +202,8 @@ static keyed *following_edge(const edge_list *open, const keyed *edge)
         else
             high = middle;
     }
-    for (; low < open->count && open->items[low].key[0] == wanted.key[0] && open->items[low].key[1] == wanted.key[1]; low++)
+    for (; low < open->count && open->items[low].key[0] == wanted.key[0] && open->items[low].key[1] == wanted.key[1];
+         low++)
         if (!open->items[low].index)
             return &open->items[low];
     return NULL;
@@ -267,7 +272,8 @@ static bool cap_holes(surface *skin, size_t *holes, weir_error *error)
 bool mesh_repair(surface *skin, const case_shape *shape, double spacing, bool tank, weir_log log, weir_error *error)
 {
     size_t turned = 0, holes = 0;
-    if (!weld(skin, error) || !drop_needless(skin, error) || !orient(skin, &turned, error) || !cap_holes(skin, &holes, error))
+    if (!weld(skin, error) || !drop_needless(skin, error) || !orient(skin, &turned, error) ||
+        !cap_holes(skin, &holes, error))
         return false;
     if (turned)
         say(log, WEIR_WARNING, "%s: %zu faces of %s were flipped against their neighbours, and are turned round",
@@ -278,7 +284,8 @@ bool mesh_repair(surface *skin, const case_shape *shape, double spacing, bool ta
     place low = place_between((place){{shape->translate[0], shape->translate[1], shape->translate[2]}}, skin->low);
     if (sqrt(place_dot(low, low)) * FLT_EPSILON > 0.1 * spacing)
         say(log, WEIR_WARNING,
-            "%s: %s lies so far from its own origin that it is read to only %.2g m; save it near the origin and use `translate`",
+            "%s: %s lies so far from its own origin that it is read to only %.2g m; save it near the origin and use "
+            "`translate`",
             shape->where, shape->file, sqrt(place_dot(low, low)) * FLT_EPSILON);
     return mesh_nest(skin, shape, spacing, tank, log, error);
 }

@@ -45,7 +45,8 @@ double geometry_travel(const geometry *shapes, double from_time, double to_time)
         if (!motion->moves)
             continue;
         motion_state from = motion_at(motion, from_time), to = motion_at(motion, to_time);
-        double shift = hypot(hypot(to.shift[0] - from.shift[0], to.shift[1] - from.shift[1]), to.shift[2] - from.shift[2]);
+        double shift =
+            hypot(hypot(to.shift[0] - from.shift[0], to.shift[1] - from.shift[1]), to.shift[2] - from.shift[2]);
         double chord = 2 * fabs(sin((to.angle - from.angle) / 2));
         farthest = fmax(farthest, shift + chord * shapes->private_part->facts[k].radius);
     }
@@ -58,7 +59,8 @@ typedef struct motion_range {
 } motion_range;
 
 /* Adds the extremes of one part of a motion, sampled at times that grow from `first` by `growth` and `stride`. */
-static void add_range(motion_range *sum, const case_motion *motion, double first, double growth, double stride, int count)
+static void add_range(motion_range *sum, const case_motion *motion, double first, double growth, double stride,
+                      int count)
 {
     motion_range range = {0};
     double time = first;
@@ -147,7 +149,8 @@ bounds sweep_body(geometry *shapes, int32_t body, bounds stored)
         set_rotation(&turned, axis, span < 2 * M_PI ? range.low[3] + span * sample / TURNS : 2 * M_PI * sample / TURNS);
         for (int k = 0; k < 8; k++) {
             swept = bounds_with(swept, body_place(&turned, bounds_corner(stored, k)));
-            radius = fmax(radius, point_length(point_cross(axis, point_subtract(bounds_corner(stored, k), turned.pivot))));
+            radius =
+                fmax(radius, point_length(point_cross(axis, point_subtract(bounds_corner(stored, k), turned.pivot))));
         }
     }
     shapes->private_part->facts[body].radius = (float)(radius + DEEPEST_FILL * description->spacing);

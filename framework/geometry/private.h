@@ -96,7 +96,7 @@ typedef struct half_edge {
     int16_t edge, forward;
 } half_edge;
 
-bool surface_create(surface *skin, const case_shape *shape, const weir_case *description, bool tank, weir_log log,
+bool surface_create(surface *skin, const case_shape *given, const weir_case *description, bool tank, weir_log log,
                     weir_error *error);
 void surface_free(surface *skin);
 half_edge *surface_edges(const surface *skin, int dimension, weir_error *error); /* `dimension` for each facet */
@@ -117,7 +117,7 @@ typedef struct wall_part {
     int32_t header, first_face, body;
     point axes[3];
     float low[3], high[3]; /* along its axes; for a tank, without the periodic margin */
-    bool box, copy; /* a periodic copy */
+    bool box, copy;        /* a periodic copy */
     face_set open, periodic;
 } wall_part;
 
@@ -143,9 +143,9 @@ wall_measure part_distance(const face_store *store, const wall_part *part, point
 /* ---- pose.c ---- */
 
 typedef struct body_facts {
-    int group;       /* the first body that moves as this one does */
-    float radius;    /* the farthest that its sites may lie from its axis */
-    int32_t wetted;  /* for a group's first body: the header of the group's wetted faces, or -1 */
+    int group;      /* the first body that moves as this one does */
+    float radius;   /* the farthest that its sites may lie from its axis */
+    int32_t wetted; /* for a group's first body: the header of the group's wetted faces, or -1 */
 } body_facts;
 
 void pose_body(wall_body *body, const case_motion *motion, int dimension, double time);

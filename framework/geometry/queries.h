@@ -169,7 +169,8 @@ typedef struct contact_search {
     int count;
 } contact_search;
 
-/* Whether a point, seen in this direction, is on a new wall: `margin` in front of the walls taken, or past their rims. */
+/* Whether a point, seen in this direction, is on a new wall: `margin` in front of the walls taken, or past their rims.
+ */
 WEIR_FUNCTION bool contact_distinct(const wall_view *view, const contact_search *search, point now, point direction,
                                     float margin)
 {

@@ -26,7 +26,8 @@ static int compare_layers(const void *one, const void *another)
 static int larger_first(const void *one, const void *another)
 {
     const shell *a = one, *b = another;
-    return fabs(a->volume) != fabs(b->volume) ? (fabs(a->volume) > fabs(b->volume) ? -1 : 1) : (a->first < b->first ? -1 : 1);
+    return fabs(a->volume) != fabs(b->volume) ? (fabs(a->volume) > fabs(b->volume) ? -1 : 1)
+                                              : (a->first < b->first ? -1 : 1);
 }
 
 /* Lists the shells that have a volume, largest first, and drops the sheets. */
@@ -81,7 +82,8 @@ static bool store_shell(nesting *work, const shell *one, weir_error *error)
 {
     wall_part part = {.first_face = (int32_t)work->store.faces.count};
     for (size_t k = one->first; k < one->first + one->count; k++)
-        if (!list_push(work->store.faces, face_of(work->skin, work->skin->facets.items[k], work->skin->low.at, 3), error))
+        if (!list_push(work->store.faces, face_of(work->skin, work->skin->facets.items[k], work->skin->low.at, 3),
+                       error))
             return false;
     return store_close_part(&work->store, part, 0, false, error);
 }
@@ -91,7 +93,8 @@ static bool boxes_touch(const nesting *work, size_t one, size_t another)
     const wall_node *a = &work->store.nodes.items[work->store.parts.items[one].header];
     const wall_node *b = &work->store.nodes.items[work->store.parts.items[another].header];
     for (int axis = 0; axis < 3; axis++)
-        if (coordinate(a->low, axis) > coordinate(b->high, axis) || coordinate(b->low, axis) > coordinate(a->high, axis))
+        if (coordinate(a->low, axis) > coordinate(b->high, axis) ||
+            coordinate(b->low, axis) > coordinate(a->high, axis))
             return false;
     return true;
 }
@@ -105,7 +108,8 @@ static double share_within(const nesting *work, size_t inner, size_t outer)
     for (size_t k = 0; k < samples; k++) {
         size_t corner = k * 3 * one->count / samples;
         const wall_face *face = &faces[corner / 3];
-        point at = point_along(face->corner[corner % 3], point_subtract(face_middle(face, 3), face->corner[corner % 3]), 0.05f);
+        point at = point_along(face->corner[corner % 3], point_subtract(face_middle(face, 3), face->corner[corner % 3]),
+                               0.05f);
         at = point_along(at, face->normal, (float)(-0.01 * fabs(one->volume) / one->area));
         within += part_holds(&work->store.view, work->store.parts.items[outer].header, at);
     }

@@ -19,9 +19,9 @@ static int edge_kind(const wall_face *face, int edge, const wall_face *beyond, i
 {
     if (point_dot(face->normal, beyond->normal) >= WALL_SMOOTH_COSINE)
         return EDGE_SMOOTH;
-    point outwards = dimension == 2
-                         ? point_subtract(face->corner[edge], face->corner[1 - edge])
-                         : point_cross(point_subtract(face->corner[next_corner(edge)], face->corner[edge]), face->normal);
+    point outwards =
+        dimension == 2 ? point_subtract(face->corner[edge], face->corner[1 - edge])
+                       : point_cross(point_subtract(face->corner[next_corner(edge)], face->corner[edge]), face->normal);
     return point_dot(outwards, beyond->normal) >= 0 ? EDGE_CONVEX : EDGE_CONCAVE;
 }
 
@@ -150,7 +150,8 @@ static wall_measure box_distance(const wall_part *part, bool tank, point at, int
         int axis = side / 2;
         if (part->periodic >> side & 1)
             continue;
-        float along = point_dot(at, part->axes[axis]), out = side & 1 ? along - part->high[axis] : part->low[axis] - along;
+        float along = point_dot(at, part->axes[axis]),
+              out = side & 1 ? along - part->high[axis] : part->low[axis] - along;
         point normal = point_scale(part->axes[axis], side & 1 ? 1 : -1);
         wall_measure *farthest = part->open >> side & 1 ? &open : &closed;
         if (out > farthest->distance)

@@ -314,12 +314,47 @@ static bool make_facets(surface *skin, const case_shape *shape, int dimension, d
                 dimension == 2 ? "polygon" : "mesh");
 }
 
-bool surface_create(surface *skin, const case_shape *shape, const weir_case *description, bool tank, weir_log log,
+/* Folds `fit` into the shape's scale and translation. */
+static void fit_shape(surface *skin, case_shape *shape, int dimension)
+{
+    case_shape unmoved = *shape;
+    memset(unmoved.translate, 0, sizeof unmoved.translate);
+    find_bounds(skin, &unmoved, dimension);
+    const double *low = skin->low.at, *high = skin->high.at, *box_low = shape->fit[0], *box_high = shape->fit[1];
+    double factor = INFINITY;
+    for (int axis = 0; axis < dimension; axis++)
+        factor = fmin(factor, (box_high[axis] - box_low[axis]) / (high[axis] - low[axis]));
+    for (int axis = 0; axis < 3 && isfinite(factor); axis++) { /* a mere point is refused later */
+        double share = axis == 1 ? 0 : 0.5;                    /* of the room to spare that lies below it */
+        double spare = box_high[axis] - box_low[axis] - factor * (high[axis] - low[axis]);
+        shape->scale[axis] *= factor;
+        shape->translate[axis] += box_low[axis] + share * spare - factor * low[axis];
+    }
+}
+
+/* The facets before any transform. Those of a round shape depend on the size that it is fitted to. */
+static bool make_fitted(surface *skin, case_shape *shape, int dimension, double spacing, weir_error *error)
+{
+    static const surface empty = {.layer_count = 1, .axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
+    *skin = empty;
+    if (!make_facets(skin, shape, dimension, spacing, error))
+        return false;
+    if (shape->fit[0][0] == shape->fit[1][0])
+        return true;
+    fit_shape(skin, shape, dimension);
+    if (shape->type != SHAPE_SPHERE && shape->type != SHAPE_CYLINDER)
+        return true;
+    surface_free(skin);
+    *skin = empty;
+    return make_facets(skin, shape, dimension, spacing, error);
+}
+
+bool surface_create(surface *skin, const case_shape *given, const weir_case *description, bool tank, weir_log log,
                     weir_error *error)
 {
     int dimension = description->dimension;
-    *skin = (surface){.layer_count = 1, .axes = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
-    if (!make_facets(skin, shape, dimension, description->spacing, error))
+    case_shape fitted = *given, *shape = &fitted;
+    if (!make_fitted(skin, shape, dimension, description->spacing, error))
         return false;
     find_bounds(skin, shape, dimension);
     for (size_t k = 0; k < skin->vertices.count; k++)

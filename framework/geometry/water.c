@@ -1,7 +1,7 @@
 /* The water at the start: for each body a lattice, without the sites that walls or earlier water have taken. */
 #include "geometry/private.h"
 
-static const float on_surface = 2e-3f;   /* spacings: a site this near a surface lies on it, and is left out */
+static const float on_surface = 2e-3f;     /* spacings: a site this near a surface lies on it, and is left out */
 static const float closest_sites = 0.749f; /* spacings, between the sites of two bodies */
 static const double most_cells = 2e9;
 
@@ -137,15 +137,18 @@ static bounds room_bounds(const geometry *shapes)
     if (!inner->description->has_tank)
         return room;
     face_set open = inner->description->walls[0].open;
-    if (open && (shapes->view.bodies[0].moves || point_length(point_from(inner->description->walls[0].shape.rotate)) > 0))
+    if (open &&
+        (shapes->view.bodies[0].moves || point_length(point_from(inner->description->walls[0].shape.rotate)) > 0))
         return room;
     bounds tank = bounds_empty();
     for (int corner = 0; corner < 8; corner++)
         tank = bounds_with(tank, body_place(inner->starting_bodies, bounds_corner(shapes->tank, corner)));
     for (int side = 0; side < 6; side++)
         if (open >> side & 1) {
-            float far = copysignf(WALL_FAR, (float)inner->description->walls[0].shape.scale[side / 2]) * (side & 1 ? 1 : -1);
-            tank = bounds_with(tank, point_of(side / 2 == 0 ? far : 0, side / 2 == 1 ? far : 0, side / 2 == 2 ? far : 0));
+            float far =
+                copysignf(WALL_FAR, (float)inner->description->walls[0].shape.scale[side / 2]) * (side & 1 ? 1 : -1);
+            tank =
+                bounds_with(tank, point_of(side / 2 == 0 ? far : 0, side / 2 == 1 ? far : 0, side / 2 == 2 ? far : 0));
         }
     return tank;
 }
@@ -197,7 +200,8 @@ static bool pour_body(pouring *work)
         return false;
     memset(grid->sites, -1, cells * sizeof *grid->sites);
     if (block_cells(whole) <= most_cells)
-        return block_cells(whole) == 0 || pour(work, whole, shapes->private_part->waters[work->body].upright_box, false);
+        return block_cells(whole) == 0 ||
+               pour(work, whole, shapes->private_part->waters[work->body].upright_box, false);
     /* A sea that the tank cuts a piece from: what lies far outside is counted by its volume. */
     double sites = shapes->private_part->waters[work->body].volume / pow(description->spacing, shapes->view.dimension);
     work->in_walls += fmin(fmax(sites - (double)cells, 0), 1e18);
@@ -216,8 +220,8 @@ bool geometry_water(const geometry *shapes, water_lattice *water, weir_error *er
     const char *where = description->water_count ? description->waters->shape.where : "the case";
     if (made && water->count == 0 && water->left_out == 0)
         made = fail(error, WEIR_BAD_INPUT,
-                    "%s: there is no water: no body of it is large enough to hold a particle at a spacing of %g m", where,
-                    description->spacing);
+                    "%s: there is no water: no body of it is large enough to hold a particle at a spacing of %g m",
+                    where, description->spacing);
     if (made && water->count == 0)
         made = fail(error, WEIR_BAD_INPUT, "%s: there is no water: all %zu of its sites lie %sinside a solid", where,
                     water->left_out, description->has_tank ? "outside the tank or " : "");

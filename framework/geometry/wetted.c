@@ -66,7 +66,8 @@ static bool cut_once(cutter *cut, const wall_face *face)
         if (wet[k])
             outline[count++] = face->corner[k];
         if (next < dimension && wet[k] != wet[next])
-            outline[count++] = shoreline(cut, face->corner[wet[k] ? k : next], face->corner[wet[k] ? next : k], face->normal);
+            outline[count++] =
+                shoreline(cut, face->corner[wet[k] ? k : next], face->corner[wet[k] ? next : k], face->normal);
     }
     if (count == 2)
         keep(cut, *face, outline[0], outline[1], outline[1]);
@@ -127,7 +128,8 @@ static float finest_cut(const face_store *walls)
     float finest = 0.5f * walls->view.spacing;
     for (size_t k = 0; k < walls->parts.count; k++) {
         const wall_node *header = &walls->nodes.items[walls->parts.items[k].header];
-        finest = float_most(finest, point_distance(header->low, header->high) / (walls->view.dimension == 2 ? 1e6f : 4e3f));
+        finest =
+            float_most(finest, point_distance(header->low, header->high) / (walls->view.dimension == 2 ? 1e6f : 4e3f));
     }
     return finest;
 }
@@ -140,8 +142,9 @@ bool wetted_create(geometry *shapes, weir_error *error)
     for (int32_t group = 0; group < shapes->view.body_count; group++) {
         wall_part whole = {.first_face = (int32_t)inner->wetted.faces.count, .body = group};
         for (cut.part = walls->parts.items; cut.part < walls->parts.items + walls->parts.count; cut.part++)
-            for (int32_t k = 0; inner->facts[cut.part->body].group == group &&
-                                k < (int32_t)walls->nodes.items[cut.part->header].count; k++) {
+            for (int32_t k = 0;
+                 inner->facts[cut.part->body].group == group && k < (int32_t)walls->nodes.items[cut.part->header].count;
+                 k++) {
                 wall_face face = walls->faces.items[cut.part->first_face + k];
                 face.beyond[0] = cut.part->first_face + k;
                 cut_face(&cut, &face);
@@ -158,7 +161,8 @@ static bool in_solid(const geometry *shapes, int32_t body, point at)
 {
     const face_store *walls = &shapes->private_part->walls;
     for (const wall_part *part = walls->parts.items; part < walls->parts.items + walls->parts.count; part++)
-        if (same_group(shapes, part->body, body) && part_distance(walls, part, at, 0.01f * walls->view.spacing).distance <= 0)
+        if (same_group(shapes, part->body, body) &&
+            part_distance(walls, part, at, 0.01f * walls->view.spacing).distance <= 0)
             return true;
     return false;
 }
@@ -179,7 +183,8 @@ static float thinness(const geometry *shapes, const wall_face *face, point at)
 /* Points spread evenly over a face, by Roberts's additive recurrence. */
 static point sample_face(const wall_face *face, int index, int dimension)
 {
-    float u = (float)fmod(0.5 + 0.7548776662 * index, 1), v = dimension == 2 ? 0 : (float)fmod(0.5 + 0.569840291 * index, 1);
+    float u = (float)fmod(0.5 + 0.7548776662 * index, 1),
+          v = dimension == 2 ? 0 : (float)fmod(0.5 + 0.569840291 * index, 1);
     if (u + v > 1)
         u = 1 - u, v = 1 - v;
     point at = point_along(face->corner[0], point_subtract(face->corner[1], face->corner[0]), u);
@@ -207,10 +212,11 @@ bool wetted_check_thickness(const geometry *shapes, weir_log log, weir_error *er
         }
         const case_shape *shape = &shapes->private_part->description->walls[body].shape;
         if (thin > SAMPLES / 2)
-            return fail(error, WEIR_BAD_INPUT,
-                        "%s: [%s] is too thin to hold water: about %.2g m over %d%% of its surface. It must be at least "
-                        "one spacing, %g m, thick, and better two: thicken it or use a finer spacing",
-                        shape->where, shape->section, thickness / thin, 100 * thin / SAMPLES, spacing);
+            return fail(
+                error, WEIR_BAD_INPUT,
+                "%s: [%s] is too thin to hold water: about %.2g m over %d%% of its surface. It must be at least "
+                "one spacing, %g m, thick, and better two: thicken it or use a finer spacing",
+                shape->where, shape->section, thickness / thin, 100 * thin / SAMPLES, spacing);
         if (thin > SAMPLES / 5)
             say(log, WEIR_WARNING, "%s: %d%% of [%s] is thinner than the spacing of %g m, and water may pass there",
                 shape->where, 100 * thin / SAMPLES, shape->section, spacing);

@@ -21,6 +21,7 @@ typedef struct case_shape {
     char *file; /* absolute */
     /* Applied in this order, about the coordinates' origin. Degrees about x, then y, then z; in 2D only rotate[2]. */
     double scale[3], rotate[3], translate[3];
+    double fit[2][3]; /* the corners of a box that it is sized to before `translate`; all zero for none */
 } case_shape;
 
 /* A rigid motion: a turn about `axis` through `pivot`, then a shift. The constant, harmonic and tabled parts add up. */

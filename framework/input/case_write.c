@@ -24,6 +24,17 @@ static void write_numbers(const double *values, int count, FILE *file)
         write_number(values[i], false, file);
 }
 
+static void write_box(const double corners[2][3], int dimension, FILE *file)
+{
+    if (corners[0][0] == corners[1][0]) {
+        fputs(" none", file);
+        return;
+    }
+    write_numbers(corners[0], dimension, file);
+    fputc(',', file);
+    write_numbers(corners[1], dimension, file);
+}
+
 static void write_escaped(const char *text, FILE *file)
 {
     for (; *text; text++)
@@ -97,6 +108,9 @@ static void write_value(const case_key *key, const void *place, int dimension, F
         break;
     case VALUE_ROTATION:
         write_numbers(dimension == 2 ? numbers + 2 : numbers, dimension == 2 ? 1 : 3, file);
+        break;
+    case VALUE_BOX:
+        write_box(place, dimension, file);
         break;
     case VALUE_AXES:
     case VALUE_FACES:

@@ -92,6 +92,8 @@ static const case_key shape_keys[] = {
     KEY("file", PATH, file, NULL, "", "OBJ, STL, PLY or another format that assimp reads", NEEDED_BY(SHAPE(MESH))),
     KEY("scale", SCALE, scale, "1", "", "Applied first, about the origin; a negative one mirrors"),
     KEY("rotate", ROTATION, rotate, "0 0 0", "degrees", "Applied second, about the origin: about x, then y, then z"),
+    KEY("fit", BOX, fit, "none", "m",
+        "Applied third: a box, lowest corner first, that it is scaled evenly to fit, centred on its floor"),
     KEY("translate", VECTOR, translate, "0 0 0", "m", "Applied last"),
 };
 TABLE(shape, "Shapes", "Keys of `[tank]`, `[solid.NAME]` and `[water.NAME]`.");

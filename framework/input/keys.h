@@ -18,6 +18,7 @@ typedef enum value_type {
     VALUE_SCALE,     /* double[3], from one number or one for each axis */
     VALUE_ROTATION,  /* double[3], from one number in 2D and three in 3D */
     VALUE_DIRECTION, /* double[3] of unit length, from a vector or a word such as +x */
+    VALUE_BOX,       /* double[2][3], from the lowest and the highest corner; all zero for `none` */
     VALUE_AXES,      /* int: a bit for each axis */
     VALUE_FACES,     /* face_set */
     VALUE_POINTS,    /* double *, followed by the size_t that counts the pairs */

@@ -229,6 +229,28 @@ static bool read_direction(const case_key *key, const char *text, double vector[
     return true;
 }
 
+static bool read_box(const case_key *key, const char *text, double corners[2][3], int dimension, weir_error *error)
+{
+    double numbers[6] = {0};
+    memset(corners, 0, 2 * sizeof *corners);
+    if (text_same(text, "none"))
+        return true;
+    if (count_items(text) != 2 * (size_t)dimension)
+        return refuse("needs the lowest and the highest corner of a box, as in %s, or none, not \"%.60s\"",
+                      dimension == 2 ? "0 0, 1 1" : "0 0 0, 1 1 1", text);
+    if (is_ambiguous(text, false) && !strchr(text, '.'))
+        return refuse_comma(text, error);
+    if (!read_numbers(key, text, numbers, error))
+        return false;
+    for (int axis = 0; axis < dimension; axis++) {
+        corners[0][axis] = numbers[axis], corners[1][axis] = numbers[dimension + axis];
+        if (corners[1][axis] <= corners[0][axis])
+            return refuse("the second corner must be above the first, but along %c it is %g and the first is %g",
+                          'x' + axis, corners[1][axis], corners[0][axis]);
+    }
+    return true;
+}
+
 /* Whether every x is parted from its y alike, which is not so for triples or after a missing number. */
 static bool is_in_pairs(const char *text)
 {
@@ -308,6 +330,8 @@ bool value_read(const case_key *key, const char *text, void *record, value_conte
         return read_vector(key, text, place, context.dimension, error);
     case VALUE_DIRECTION:
         return read_direction(key, text, place, context.dimension, error);
+    case VALUE_BOX:
+        return read_box(key, text, place, context.dimension, error);
     case VALUE_AXES:
     case VALUE_FACES:
         return read_axes(key, text, place, context.dimension, error);
