@@ -3,7 +3,7 @@
 # The file is compiled for 2D and 3D, for each instruction set and, if nvcc is found and WEIR_CUDA is not off, for the
 # GPU. OUTPUT_NAME and INCLUDE (further header folders) are optional.
 
-set(WEIR_CUDA_ARCHITECTURE 75 CACHE STRING "The oldest compute capability that GPU code runs on")
+set(WEIR_CUDA_ARCH compute_75 CACHE STRING "The -arch of nvcc: compute_75 suits any card; sm_90 adds machine code for one")
 if(WEIR_CUDA OR NOT DEFINED WEIR_CUDA)
   find_program(WEIR_NVCC nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
 else()
@@ -13,7 +13,7 @@ endif()
 # `weir build` is compiled with these same lists. A flag holds no space.
 set(WEIR_PLUGIN_FLAGS -std=gnu17 -O2 -fno-math-errno -fno-trapping-math -ffp-contract=fast
                       -Werror=implicit-function-declaration)
-set(WEIR_NVCC_FLAGS -x cu -std=c++20 --fatbin -arch=compute_${WEIR_CUDA_ARCHITECTURE} -diag-suppress=177,550)
+set(WEIR_NVCC_FLAGS -x cu -std=c++20 --fatbin --no-compress -arch=${WEIR_CUDA_ARCH} -diag-suppress=177,550)
 set(WEIR_WIDEST_SET 1)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(WEIR_WIDEST_SET 3)
