@@ -6,14 +6,11 @@
 #include <string.h>
 
 /* What the catalog loads for one --plugins argument. The caller frees it. */
-static char *loadable_path(const char *path, weir_error *error)
+static char *loadable_path(const char *path, const command_line *line, weir_error *error)
 {
     const char *extension = strrchr(path, '.');
-    if (extension && strcmp(extension, ".c") == 0) {
-        /* A source file is built here, when its library is stale. */
-        command_fail(error, WEIR_BAD_INPUT, "--plugins %s: compile it, and give the .so file", path);
-        return NULL;
-    }
+    if (extension && strcmp(extension, ".c") == 0)
+        return build_cached(path, line->device && strcmp(line->device, "cuda") == 0, error);
     return command_format("%s", path);
 }
 
@@ -21,7 +18,7 @@ weir_catalog *command_catalog(const command_line *line, weir_error *error)
 {
     char *paths[line->plugins.count + 1];
     size_t count = 0;
-    while (count < line->plugins.count && (paths[count] = loadable_path(line->plugins.words[count], error)))
+    while (count < line->plugins.count && (paths[count] = loadable_path(line->plugins.words[count], line, error)))
         count++;
     weir_catalog *catalog = NULL;
     if (count == line->plugins.count)

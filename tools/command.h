@@ -3,6 +3,7 @@
 #define WEIR_COMMAND_H
 
 #include <stdio.h>
+#include <sys/types.h>
 #include <weir/weir.h>
 
 /* ---- The subcommands. argv[0] is the subcommand's name. Each returns the exit status. ---- */
@@ -13,9 +14,13 @@ int command_plugins(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_render(int argc, char **argv);
 int command_surface(int argc, char **argv);
+int command_build(int argc, char **argv);
 
 /* Draws and scores the probes of a finished run that have a reference. Its troubles are warnings. */
 void report_run(const char *folder);
+
+/* The library of a plugin's source file, which is built if it is stale. The caller frees it. */
+char *build_cached(const char *source, bool gpu, weir_error *error);
 
 /* ---- Options (options.c) ---- */
 
@@ -112,5 +117,8 @@ enum { PROGRAM_MISSING = -1 };
  * `folder` (NULL: here) with no input. What it prints goes to the file `log_path` (NULL: our stderr), which is not
  * relative to `folder`. Returns its exit status, 128 + the signal that ended it, or PROGRAM_MISSING. */
 int command_spawn(const char *const *arguments, const char *folder, const char *log_path);
+/* The same in two halves, for programs that run side by side. */
+pid_t command_start(const char *const *arguments, const char *folder, const char *log_path);
+int command_wait(pid_t child);
 
 #endif
