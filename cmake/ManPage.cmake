@@ -1,0 +1,30 @@
+# cmake -DWEIR=COMMAND -DPAGE=FILE -P ManPage.cmake: writes the man page from the command's own help.
+cmake_minimum_required(VERSION 3.20)
+
+# What weir prints for the given arguments, as text that roff does not take for markup.
+function(ask result)
+  execute_process(COMMAND ${WEIR} ${ARGN} OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
+  string(REGEX REPLACE "`([^`\n]*)`" "\\\\fB\\1\\\\fR" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+ask(version --version)
+string(REGEX MATCH "weir [0-9.]+" version "${version}")
+ask(overview --help)
+string(REGEX MATCHALL "\n  [a-z]+ " names "${overview}")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  ask(help ${name} --help)
+  string(REGEX REPLACE "^Usage: ([^\n]*)\n\n" ".SS \"\\1\"\n" help "${help}")
+  string(REPLACE "\nOptions:\n" "" help "${help}")
+  # An option's line holds its names, perhaps a value, and then its meaning.
+  string(REGEX REPLACE "\n +((\\\\-., )?\\\\-\\\\-[^ ]+)( [^ ]+)? +" "\n.TP\n\\\\fB\\1\\\\fI\\3\\\\fR\n" help "${help}")
+  string(REPLACE "\n\n" "\n.PP\n" help "${help}")
+  string(APPEND commands "${help}")
+endforeach()
+string(STRIP "${commands}" commands)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/weir.1.in ${PAGE} @ONLY)
+file(TOUCH ${PAGE})
