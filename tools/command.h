@@ -14,6 +14,7 @@ int command_plugins(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_render(int argc, char **argv);
 int command_surface(int argc, char **argv);
+int command_new(int argc, char **argv);
 int command_build(int argc, char **argv);
 
 /* Draws and scores the probes of a finished run that have a reference. Its troubles are warnings. */

@@ -16,6 +16,7 @@ static const struct {
     {"compare", command_compare, "run several variants, and report on them side by side"},
     {"check", command_check, "check a case without stepping it"},
     {"plugins", command_plugins, "list the plugins, or describe one"},
+    {"new", command_new, "write a working plugin to start from"},
     {"build", command_build, "compile a plugin"},
     {"render", command_render, "draw a run's frames as pictures and an animation"},
     {"surface", command_surface, "write the water's surface in each frame as a mesh"},
