@@ -20,12 +20,7 @@ add_custom_command(
   COMMENT "Building the GPU's sort, scan and totals"
   COMMAND_EXPAND_LISTS VERBATIM)
 
-# All but the runtime and CUB, so that the tests can stand in for those.
-add_library(weir_cuda_device OBJECT device.c)
-target_include_directories(weir_cuda_device SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(weir_cuda_device PUBLIC weir_common)
-
 # The static runtime looks for the driver only when it is called, so the module loads on any machine.
-weir_add_module(cuda ${primitives})
-target_link_libraries(weir_module_cuda PRIVATE weir_cuda_device CUDA::cudart_static stdc++)
+weir_add_module(cuda device.c ${primitives})
+target_link_libraries(weir_module_cuda PRIVATE weir_common CUDA::cudart_static stdc++)
 target_link_options(weir_module_cuda PRIVATE LINKER:--exclude-libs,ALL)
