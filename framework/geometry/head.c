@@ -22,6 +22,9 @@ static int32_t next_site(const water_build *build, int32_t site, point direction
     water_site from = build->sites.items[site];
     point probe = step_from(build, site, direction);
     int32_t next = water_site_near(build, from.body, probe, 0.9f);
+    /* Very far from the origin, rounding merges sites, and a column must not lead back to itself. */
+    if (next >= 0 && point_dot(point_subtract(build->sites.items[next].position, from.position), direction) <= 0)
+        return -1;
     for (size_t body = 0; next < 0 && body < build->shapes->private_part->description->water_count; body++) {
         next = body == (size_t)from.body ? -1 : water_site_near(build, body, probe, 1.1f);
         point gap = next < 0 ? point_of(0, 0, 0) : point_subtract(build->sites.items[next].position, from.position);

@@ -14,7 +14,7 @@ enum {
     DEEPEST_FILL = 8,     /* spacings */
     PERIODIC_MARGIN = 10, /* spacings by which the walls go on past a periodic face */
     MOST_FACES = 4000000, /* of one body, periodic copies included */
-    MOST_SITES = 500000000
+    MOST_SITES = 100000000
 };
 
 /* ---- Growing arrays ---- */
