@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # the scripts that source this file use the lists
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libinih-dev zlib1g-dev libassimp-dev gnuplot-nox)
-test_packages=(g++ libcmocka-dev libopenmpi-dev openmpi-bin python3-meshio povray locales man-db)
+test_packages=(g++ libcmocka-dev libopenmpi-dev openmpi-bin python3-meshio povray locales groff-base dpkg-dev file)
 if ! grep -qs '^ID.*ubuntu' /etc/os-release; then
     test_packages+=(chromium) # Ubuntu has it only as a snap; without it the browser tests are skipped
 fi
@@ -34,6 +34,11 @@ install_packages() {
     # One broken source of packages fails the update, yet need not matter.
     as_root sh -c 'apt-get update -qq; DEBIAN_FRONTEND=noninteractive exec apt-get install -y -qq \
         --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"' apt "${missing[@]}"
+}
+
+# The widest of WEIR_VECTOR_SETS that this processor runs.
+vector_set_here() {
+    if grep -qsw avx512vl /proc/cpuinfo; then echo 3; elif grep -qsw avx2 /proc/cpuinfo; then echo 2; else echo 1; fi
 }
 
 # build FOLDER [CMAKE_OPTION...]
