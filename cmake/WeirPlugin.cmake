@@ -9,6 +9,13 @@ if(WEIR_CUDA OR NOT DEFINED WEIR_CUDA)
 else()
   set(WEIR_NVCC "")
 endif()
+if(WEIR_NVCC)
+  execute_process(COMMAND ${WEIR_NVCC} --version OUTPUT_VARIABLE weir_nvcc_version)
+  if(NOT weir_nvcc_version MATCHES "release ([0-9.]+)" OR CMAKE_MATCH_1 VERSION_LESS 12.8)
+    message(WARNING "GPU code is left out: it needs CUDA 12.8 or later, which ${WEIR_NVCC} is not")
+    set(WEIR_NVCC "")
+  endif()
+endif()
 
 # `weir build` is compiled with these same lists. A flag holds no space.
 set(WEIR_PLUGIN_FLAGS -std=gnu17 -O2 -fno-math-errno -fno-trapping-math -ffp-contract=fast
@@ -49,7 +56,7 @@ function(weir_add_plugin name source)
       target_link_libraries(${part} PRIVATE weir::sdk)
       target_include_directories(${part} PRIVATE ${PLUGIN_INCLUDE})
       target_compile_definitions(${part} PRIVATE WEIR_DIMENSION=${dimension} WEIR_INSTRUCTION_SET=${set})
-      target_compile_options(${part} PRIVATE ${WEIR_PLUGIN_FLAGS} ${WEIR_SET_FLAGS_${set}})
+      target_compile_options(${part} PRIVATE ${WEIR_PLUGIN_FLAGS} ${WEIR_SET_FLAGS_${set}} ${WEIR_SANITIZED_PLUGIN_FLAGS})
       target_link_libraries(${name} PRIVATE ${part})
     endforeach()
 
