@@ -4,11 +4,7 @@ endif()
 
 # nvcc is called as it is for plugins: enabling the language would add seconds to every first configuration.
 set(CUDAToolkit_NVCC_EXECUTABLE ${WEIR_NVCC})
-find_package(CUDAToolkit 12.8)
-if(NOT CUDAToolkit_FOUND)
-  message(WARNING "--device cuda needs the CUDA Toolkit 12.8 or later, and is left out")
-  return()
-endif()
+find_package(CUDAToolkit REQUIRED)
 
 set(primitives ${CMAKE_CURRENT_BINARY_DIR}/primitives.o)
 add_custom_command(
