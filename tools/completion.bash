@@ -40,7 +40,10 @@ _weir() {
     PATH) _weir_files "$word" "c so" ;;
     *DIR*) _weir_files "$word" "" ;;
     *\|*) _weir_offer "$word" "${wanted//|/ }" ;;
-    KIND*) _weir_offer "$word" "solver boundary smoothing neighbours" ;;
+    KIND*)
+        local kinds="solver boundary smoothing neighbours"
+        [[ " $kinds " == *" $previous "* ]] || _weir_offer "$word" "$kinds"
+        ;;
     *BOUNDARY*) _weir_offer "$word" "$("$weir" plugins 2>/dev/null | awk '$1 == "boundary" { print $2 }')" ;;
     \[NAME\]) _weir_offer "$word" "$("$weir" plugins 2>/dev/null | awk '{ print $2 }')" ;;
     *) COMPREPLY=() ;;
