@@ -135,6 +135,10 @@ static bool site_of(const lattice *grid, const cell *box, wall_site *site)
     bool own_cut = !own->box && distance > -box->radius;
     share held = own_cut || cutter_count ? cut_cell(grid, box, own_cut, cutters, cutter_count) : (share){.fraction = 1};
     point position = point_add(box->middle, held.offset);
+    if (own_cut) { /* the centroid of the solid round a slot or a hollow may lie in the water */
+        wall_measure outside = part_distance(&inner->walls, own, position, box->radius);
+        position = point_along(position, outside.normal, -float_most(outside.distance, 0));
+    }
     if (held.fraction < sliver || (body_repeats(grid->shapes, own->body) && !near_period(grid->shapes, position, 0)))
         return false;
     face_hit hit = part_nearest(&inner->wetted.view, grid->wetted, position, grid->depth);

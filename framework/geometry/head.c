@@ -28,7 +28,8 @@ static int32_t next_site(const water_build *build, int32_t site, point direction
     for (size_t body = 0; next < 0 && body < build->shapes->private_part->description->water_count; body++) {
         next = body == (size_t)from.body ? -1 : water_site_near(build, body, probe, 1.1f);
         point gap = next < 0 ? point_of(0, 0, 0) : point_subtract(build->sites.items[next].position, from.position);
-        if (point_dot(gap, direction) < 0.2f * build->shapes->view.spacing ||
+        float ahead = point_dot(gap, direction), aside = point_length(point_along(gap, direction, -ahead));
+        if (ahead < 0.2f * build->shapes->view.spacing || aside > 0.9f * build->shapes->view.spacing ||
             !water_fits(build->shapes, point_along(from.position, gap, 0.5f)))
             next = -1;
     }

@@ -1,0 +1,12 @@
+add_library(geometry_scenes STATIC scenes.c)
+target_link_libraries(geometry_scenes PUBLIC weir_geometry weir_test_support)
+
+foreach(name distance contacts sites water poses)
+  weir_add_test(geometry_${name} test_${name}.c LIBRARIES geometry_scenes)
+endforeach()
+if(TARGET weir_module_mesh)
+  foreach(name meshes real_meshes)
+    weir_add_test(geometry_${name} test_${name}.c LIBRARIES geometry_scenes)
+    add_dependencies(test_geometry_${name} weir_module_mesh)
+  endforeach()
+endif()

@@ -1,0 +1,171 @@
+/* Meshes with each kind of fault, and those that weir ships. */
+#include "scenes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SHIPPED SOURCE_FOLDER "/configs/meshes/"
+#define FLOOD "[water.flood]\nmin = -0.1 -0.1 -0.1\nmax = 0.9 0.9 0.9\n"
+
+static const double spacing = 0.05;
+
+enum { ALL_FACES = 63, TOP = 8 };
+
+/* A cube as OBJ text with relative indices. Bit k of `present` and `flipped` is a side: -x, +x, -y, +y, -z, +z. */
+static const char *cube(point low, float size, int present, int flipped)
+{
+    static const int quads[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
+    const char *text = "";
+    for (int k = 0; k < 8; k++)
+        text = formatted("%sv %g %g %g\n", text, low.x + size * (k & 1), low.y + size * (k >> 1 & 1),
+                         low.z + size * (k >> 2));
+    for (int side = 0; side < 6; side++) {
+        const int *quad = quads[side], flip = flipped >> side & 1;
+        if (present >> side & 1)
+            text = formatted("%sf %d %d %d %d\n", text, quad[0] - 8, quad[flip ? 3 : 1] - 8, quad[2] - 8,
+                             quad[flip ? 1 : 3] - 8);
+    }
+    return text;
+}
+
+static const char *whole_cube(float low, float size)
+{
+    return cube(point_of(low, low, low), size, ALL_FACES, 0);
+}
+
+/* The water that a solid displaces and the sites that fill it both give its volume. */
+static void check_solid(const char *text, double volume, const char *warning)
+{
+    write_scratch("mesh.obj", text);
+    open_scene(3, spacing, FLOOD "[solid.a]\nfile = mesh.obj\n");
+    assert_near(scene_water().left_out * pow(spacing, 3), volume, 1e-9);
+    assert_near(scene_fill(8 * spacing).volume, volume, 0.002 * volume);
+    if (*warning)
+        assert_contains(scene_warnings(), warning);
+    else
+        assert_string_equal(scene_warnings(), "");
+}
+
+static void a_mesh_cube_is_as_sharp_as_a_box(void **state)
+{
+    (void)state;
+    check_solid(whole_cube(0, 0.4f), 0.064, "");
+    for (int k = 0; k < 3000; k++) {
+        point at = sample_point(k, point_of(-0.3f, -0.3f, -0.3f), point_of(0.3f, 0.3f, 0.3f));
+        assert_near(side_at(point_add(at, point_of(0.2f, 0.2f, 0.2f)), 1).wall.distance,
+                    distance_to_box(at, point_of(0.2f, 0.2f, 0.2f)), 1e-6);
+    }
+}
+
+static void holes_and_flipped_faces_are_mended(void **state)
+{
+    (void)state;
+    const point origin = {0, 0, 0};
+    check_solid(cube(origin, 0.4f, ALL_FACES & ~TOP, 0), 0.064, "1 hole is capped");
+    check_solid(cube(origin, 0.4f, ALL_FACES & ~3, 0), 0.064, "2 holes are capped");
+    check_solid(cube(origin, 0.4f, ALL_FACES, 1 | TOP), 0.064, "4 faces of");
+    check_solid(cube(origin, 0.4f, ALL_FACES, ALL_FACES), 0.064, "inside out");
+    check_solid(cube(origin, 0.4f, ALL_FACES & ~TOP, ALL_FACES & ~1), 0.064, "inside out");
+}
+
+static void repeated_and_two_sided_faces_count_once(void **state)
+{
+    (void)state;
+    check_solid(formatted("%s%s", whole_cube(0, 0.4f), whole_cube(0, 0.4f)), 0.064, "");
+    write_scratch("mesh.obj",
+                  formatted("%s%s", whole_cube(0, 0.4f), cube(point_of(0, 0, 0), 0.4f, ALL_FACES, ALL_FACES)));
+    open_scene(3, spacing, FLOOD "[solid.a]\nfile = mesh.obj\n");
+    assert_int_equal(scene_water().left_out, 8 * 8 * 8);
+}
+
+static void parts_may_touch_overlap_or_nest(void **state)
+{
+    (void)state;
+    const char *first = whole_cube(0, 0.4f);
+    check_solid(formatted("%s%s", first, whole_cube(0.4f, 0.4f)), 0.128, "");
+    check_solid(formatted("%s%s", first, cube(point_of(0.4f, 0.4f, 0), 0.4f, ALL_FACES, 0)), 0.128, "");
+    check_solid(formatted("%s%s", first, cube(point_of(0.4f, 0, 0), 0.4f, ALL_FACES, 0)), 0.128, "");
+    check_solid(formatted("%s%s", first, whole_cube(0.2f, 0.4f)), 0.12, "their union is taken");
+    check_solid(formatted("%s%s", first, whole_cube(0.1f, 0.2f)), 0.056, "taken as cavities");
+}
+
+static void a_mesh_is_a_tank_whichever_way_it_faces(void **state)
+{
+    (void)state;
+    for (int flipped = 0; flipped <= ALL_FACES; flipped += ALL_FACES) {
+        write_scratch("mesh.obj", cube(point_of(0, 0, 0), 0.4f, ALL_FACES, flipped));
+        open_scene(3, spacing, FLOOD "[tank]\nfile = mesh.obj\n");
+        assert_string_equal(scene_warnings(), "");
+        assert_int_equal(scene_water().count, 8 * 8 * 8);
+        assert_true(scene_water().full);
+        assert_int_equal(scene_fill(spacing).count, 10 * 10 * 10 - 8 * 8 * 8);
+    }
+}
+
+static const char *refusal_of_file(const char *name, const char *text)
+{
+    write_scratch(name, text);
+    const char *message = scene_refusal(3, spacing, formatted(FLOOD "[solid.a]\nfile = %s\n", name));
+    assert_contains(message, "scene.ini:");
+    assert_contains(message, name);
+    return message;
+}
+
+static void useless_files_are_refused_with_the_cause(void **state)
+{
+    (void)state;
+    assert_contains(refusal_of_file("empty.stl", ""), "is empty");
+    assert_contains(refusal_of_file("letter.stl", "Dear colleague, the mesh will follow.\n"), "cannot read the mesh");
+    assert_contains(refusal_of_file("index.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "cannot read the mesh");
+    assert_contains(refusal_of_file("lines.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n"), "has 0 triangles");
+    assert_contains(refusal_of_file("nan.obj", "v 0 0 0\nv 1 0 0\nv 0 nan 0\nf 1 2 3\n"), "not a finite number");
+    assert_contains(refusal_of_file("sheet.obj", cube(point_of(0, 0, 0), 0.4f, TOP, 0)),
+                    "at least one spacing, 0.05 m");
+    assert_contains(scene_refusal(2, spacing, DROP_2D "[solid.a]\nfile = sheet.obj\n"), "needs dimension = 3");
+}
+
+static void a_mesh_in_millimetres_is_refused_unless_it_is_scaled_or_fitted(void **state)
+{
+    (void)state;
+    write_scratch("mesh.obj", whole_cube(100, 400));
+    const char *scene = UNIT_TANK_3D FLOOD "[solid.a]\nfile = mesh.obj\n";
+    const char *message = scene_refusal(3, spacing, scene);
+    assert_contains(message, "(100, 100, 100) to (500, 500, 500), and [tank] spans (0, 0, 0) to (1, 1, 1)");
+    assert_contains(message, "`scale`");
+    open_scene(3, spacing, formatted("%sscale = 0.001\n", scene));
+    assert_int_equal(scene_water().count, 18 * 18 * 18 - 8 * 8 * 8);
+    open_scene(3, spacing, formatted("%sfit = 0.1 0.2 0.1, 0.7 0.8 0.4\n", scene));
+    assert_int_equal(scene_water().count, 18 * 18 * 18 - 6 * 6 * 6);
+    assert_near(side_at(point_of(0.25f, 0.2f, 0.1f), 1).wall.distance, 0, 1e-6);
+}
+
+static void the_shipped_meshes_need_no_mending(void **state)
+{
+    (void)state;
+    const char *const names[] = {"sphere.obj", "knot.obj", "hare.obj"};
+    for (size_t k = 0; k < 3; k++) {
+        const char *keys = formatted("file = " SHIPPED "%s\nfit = 0 0 0, 0.8 0.8 0.8\n", names[k]);
+        double volume = geometry_water_estimate(open_scene(3, 0.02, formatted("[water.a]\n%s", keys))) * pow(0.02, 3);
+        assert_near(scene_water().count * pow(0.02, 3) / volume, 1, 0.01);
+        if (k == 0)
+            assert_near(volume / (4 * M_PI / 3 * pow(0.4, 3)), 1, 0.005);
+        open_scene(3, 0.04, formatted(FLOOD "[solid.a]\n%s", keys));
+        assert_string_equal(scene_warnings(), "");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mesh_cube_is_as_sharp_as_a_box),
+        cmocka_unit_test(holes_and_flipped_faces_are_mended),
+        cmocka_unit_test(repeated_and_two_sided_faces_count_once),
+        cmocka_unit_test(parts_may_touch_overlap_or_nest),
+        cmocka_unit_test(a_mesh_is_a_tank_whichever_way_it_faces),
+        cmocka_unit_test(useless_files_are_refused_with_the_cause),
+        cmocka_unit_test(a_mesh_in_millimetres_is_refused_unless_it_is_scaled_or_fitted),
+        cmocka_unit_test(the_shipped_meshes_need_no_mending),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}
