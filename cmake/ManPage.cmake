@@ -21,7 +21,7 @@ foreach(name IN LISTS names)
   string(REGEX REPLACE "^Usage: ([^\n]*)\n\n" ".SS \"\\1\"\n" help "${help}")
   string(REPLACE "\nOptions:\n" "" help "${help}")
   # An option's line holds its names, perhaps a value, and then its meaning.
-  string(REGEX REPLACE "\n +((\\\\-., )?\\\\-\\\\-[^ ]+)( [^ ]+)? +" "\n.TP\n\\\\fB\\1\\\\fI\\3\\\\fR\n" help "${help}")
+  string(REGEX REPLACE "\n +((\\\\-., )?\\\\-\\\\-[^ ]+)( [^ ]*) +" "\n.TP\n\\\\fB\\1\\\\fI\\3\\\\fR\n" help "${help}")
   string(REPLACE "\n\n" "\n.PP\n" help "${help}")
   string(APPEND commands "${help}")
 endforeach()
