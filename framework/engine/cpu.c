@@ -1,9 +1,9 @@
 /* The CPU as a device: OpenMP threads, and the widest vector instructions that it has. */
 #include "common/report.h"
+#include "engine/crew.h"
 #include "engine/device.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,15 +11,21 @@
 typedef struct cpu {
     device base;
     int threads;
+    crew *workers; /* NULL for one thread */
 } cpu;
 
-/* Work is cut into pieces that do not depend on the threads, so that sums do not either. */
-enum { PIECE = 8192, ALIGNMENT = 64 };
+/* Totals are cut into pieces that do not depend on the threads, so that their sums do not either. */
+enum { PIECE = 4096, ALIGNMENT = 64 };
 static const double WORTH_THREADS = 8000; /* ns of work */
 
-static int threads_for(device *self, double nanoseconds)
+static crew *crew_for(device *self, double nanoseconds)
 {
-    return nanoseconds < WORTH_THREADS ? 1 : ((cpu *)self)->threads;
+    return nanoseconds < WORTH_THREADS ? NULL : ((cpu *)self)->workers;
+}
+
+static size_t pieces_of(size_t count, size_t size)
+{
+    return (count + size - 1) / size;
 }
 
 static size_t piece_end(size_t piece, size_t size, size_t count)
@@ -52,16 +58,24 @@ static void cpu_release(device *self, void *memory)
     free(aligned - aligned[-1]);
 }
 
+typedef struct copy_job {
+    char *to;
+    const char *from;
+    size_t bytes;
+} copy_job;
+enum { COPY_PIECE = 1 << 16 };
+
+static void copy_piece(void *argument, size_t piece)
+{
+    const copy_job *job = argument;
+    size_t first = piece * COPY_PIECE;
+    memcpy(job->to + first, job->from + first, piece_end(piece, COPY_PIECE, job->bytes) - first);
+}
+
 static void cpu_copy(device *self, void *to, const void *from, size_t bytes)
 {
-    enum { SIZE = 1 << 16 };
-    if (bytes < 4 * (size_t)SIZE) {
-        memcpy(to, from, bytes);
-        return;
-    }
-#pragma omp parallel for num_threads(((cpu *)self)->threads)
-    for (size_t piece = 0; piece <= (bytes - 1) / SIZE; piece++)
-        memcpy((char *)to + piece * SIZE, (const char *)from + piece * SIZE, piece_end(piece, SIZE, bytes) - piece * SIZE);
+    crew_work(crew_for(self, (double)bytes / 32), copy_piece, &(copy_job){to, from, bytes},
+              pieces_of(bytes, COPY_PIECE));
 }
 
 static void cpu_fill(device *self, void *memory, int byte, size_t bytes)
@@ -70,14 +84,23 @@ static void cpu_fill(device *self, void *memory, int byte, size_t bytes)
     memset(memory, byte, bytes);
 }
 
-/* Kernel tails underflow, and subnormal numbers would take a hundred times as long. */
-static void run_flushing(const weir_pass *pass, const weir_launch *launch, size_t first, size_t end)
+/* ---- Passes ---- */
+
+typedef struct pass_job {
+    const weir_pass *pass;
+    const weir_launch *launch;
+    size_t size;
+} pass_job;
+
+static void run_piece(void *argument, size_t piece)
 {
-#ifdef __x86_64__
+    const pass_job *job = argument;
+#ifdef __x86_64__ /* Kernel tails underflow, and subnormal numbers would take a hundred times as long. */
     unsigned control = __builtin_ia32_stmxcsr();
     __builtin_ia32_ldmxcsr(control | 0x8040);
 #endif
-    pass->run(launch, (uint32_t)first, (uint32_t)end);
+    job->pass->run(job->launch, (uint32_t)(piece * job->size),
+                   (uint32_t)piece_end(piece, job->size, job->launch->count));
 #ifdef __x86_64__
     __builtin_ia32_ldmxcsr(control);
 #endif
@@ -87,78 +110,85 @@ static void cpu_launch(device *self, const weir_plugin *plugin, const weir_pass 
                        float cost)
 {
     (void)plugin;
-    size_t count = launch->count;
-    int threads = threads_for(self, (double)count * cost);
-    if (threads == 1) {
-        run_flushing(pass, launch, 0, count);
-        return;
-    }
-    /* Each thread starts on a part of its own, which its cache may still hold, and then helps the others. */
-    enum { MOST_PARTS = 256, GRAIN = 32 };
-    struct {
-        _Alignas(ALIGNMENT) size_t next;
-    } taken[MOST_PARTS];
-    size_t parts = threads < MOST_PARTS ? (size_t)threads : MOST_PARTS;
-    size_t size = (size_t)fmax(count / (32.0 * threads), 2000 / cost) / GRAIN * GRAIN + GRAIN;
-    size_t pieces = (count + size - 1) / size;
-    for (size_t part = 0; part < parts; part++)
-        taken[part].next = part * pieces / parts;
-#pragma omp parallel num_threads(threads)
-    for (size_t turn = 0; turn < parts; turn++) {
-        size_t part = ((size_t)omp_get_thread_num() + turn) % parts, end = (part + 1) * pieces / parts;
-        while (__atomic_load_n(&taken[part].next, __ATOMIC_RELAXED) < end) {
-            size_t piece = __atomic_fetch_add(&taken[part].next, 1, __ATOMIC_RELAXED);
-            if (piece < end)
-                run_flushing(pass, launch, piece * size, piece_end(piece, size, count));
-        }
+    enum { GRAIN = 16 }; /* the most lanes */
+    double count = launch->count;
+    crew *workers = crew_for(self, count * cost);
+    size_t size = workers ? (size_t)fmax(count / (32.0 * ((cpu *)self)->threads), 2000 / cost) : launch->count;
+    pass_job job = {pass, launch, size / GRAIN * GRAIN + GRAIN};
+    crew_work(workers, run_piece, &job, pieces_of(launch->count, job.size));
+}
+
+/* ---- A radix sort. Each piece of the input is counted and then moved as a whole, which keeps it stable. ---- */
+
+typedef struct sort_job {
+    uint32_t *from[2], *to[2]; /* keys and values */
+    uint32_t *places;
+    size_t count, size, digits;
+    int shift;
+} sort_job;
+
+static void count_digits(void *argument, size_t piece)
+{
+    const sort_job job = *(sort_job *)argument;
+    uint32_t *places = memset(job.places + piece * job.digits, 0, job.digits * sizeof *places);
+    for (size_t i = piece * job.size, end = piece_end(piece, job.size, job.count); i < end; i++)
+        places[job.from[0][i] >> job.shift & (job.digits - 1)]++;
+}
+
+static void move_by_digit(void *argument, size_t piece)
+{
+    const sort_job job = *(sort_job *)argument;
+    uint32_t *places = job.places + piece * job.digits;
+    for (size_t i = piece * job.size, end = piece_end(piece, job.size, job.count); i < end; i++) {
+        uint32_t key = job.from[0][i], place = places[key >> job.shift & (job.digits - 1)]++;
+        job.to[0][place] = key;
+        job.to[1][place] = job.from[1][i];
     }
 }
 
-/* A radix sort. Each thread counts and then moves one stretch of the input, which keeps it stable. */
 static void cpu_sort(device *self, uint32_t *keys, uint32_t *values, uint32_t count, uint32_t largest_key)
 {
     int key_bits = 32 - __builtin_clz(largest_key | 1), most = count < 20000 ? 8 : 11;
     int rounds = (key_bits + most - 1) / most, bits = (key_bits + rounds - 1) / rounds;
-    int threads = threads_for(self, count / 2.0);
-    size_t digits = (size_t)1 << bits, size = (count + (size_t)threads - 1) / (size_t)threads;
-    uint32_t *spare = malloc((2 * (size_t)count + digits * (size_t)threads) * sizeof *spare);
+    crew *workers = crew_for(self, count / 2.0);
+    size_t pieces = workers ? (size_t)((cpu *)self)->threads : 1, digits = (size_t)1 << bits;
+    uint32_t *spare = malloc((2 * (size_t)count + digits * pieces) * sizeof *spare);
     if (!spare) {
         fail(&self->error, WEIR_FAILED, "out of memory for sorting %u particles", count);
         return;
     }
-    uint32_t *places = spare + 2 * (size_t)count, *arrays[2][2] = {{keys, values}, {spare, spare + count}};
-    for (int round = 0; round < rounds; round++) {
-        uint32_t *const *from = arrays[round % 2], *const *to = arrays[1 - round % 2];
-        int shift = round * bits;
-        memset(places, 0, digits * (size_t)threads * sizeof *places);
-#pragma omp parallel num_threads(threads)
-        {
-#pragma omp for
-            for (size_t part = 0; part < (size_t)threads; part++)
-                for (size_t i = part * size, end = piece_end(part, size, count); i < end; i++)
-                    places[part * digits + (from[0][i] >> shift & (digits - 1))]++;
-#pragma omp single
-            for (size_t digit = 0, sum = 0; digit < digits; digit++)
-                for (size_t part = 0; part < (size_t)threads; part++) {
-                    uint32_t here = places[part * digits + digit];
-                    places[part * digits + digit] = (uint32_t)sum;
-                    sum += here;
-                }
-#pragma omp for nowait
-            for (size_t part = 0; part < (size_t)threads; part++)
-                for (size_t i = part * size, end = piece_end(part, size, count); i < end; i++) {
-                    uint32_t key = from[0][i], place = places[part * digits + (key >> shift & (digits - 1))]++;
-                    to[0][place] = key;
-                    to[1][place] = from[1][i];
-                }
+    sort_job job = {
+        {keys, values}, {spare, spare + count}, spare + 2 * (size_t)count, count, pieces_of(count, pieces), digits, 0};
+    for (; job.shift < key_bits; job.shift += bits) {
+        crew_work(workers, count_digits, &job, pieces);
+        for (size_t digit = 0, sum = 0; digit < digits; digit++)
+            for (size_t piece = 0; piece < pieces; piece++) {
+                uint32_t here = job.places[piece * digits + digit];
+                job.places[piece * digits + digit] = (uint32_t)sum;
+                sum += here;
+            }
+        crew_work(workers, move_by_digit, &job, pieces);
+        for (int k = 0; k < 2; k++) {
+            uint32_t *sorted = job.to[k];
+            job.to[k] = job.from[k], job.from[k] = sorted;
         }
     }
-    if (rounds % 2) {
-        cpu_copy(self, keys, spare, count * sizeof *keys);
-        cpu_copy(self, values, spare + count, count * sizeof *values);
+    if (job.from[0] != keys) {
+        cpu_copy(self, keys, job.from[0], count * sizeof *keys);
+        cpu_copy(self, values, job.from[1], count * sizeof *values);
     }
     free(spare);
 }
+
+/* ---- Scans and totals ---- */
+
+enum { SCAN_PIECES = 256 };
+
+typedef struct scan_job {
+    uint32_t *values;
+    size_t count, size;
+    uint32_t sums[SCAN_PIECES];
+} scan_job;
 
 static uint32_t scan_from(uint32_t sum, uint32_t *values, size_t first, size_t end)
 {
@@ -170,72 +200,83 @@ static uint32_t scan_from(uint32_t sum, uint32_t *values, size_t first, size_t e
     return sum;
 }
 
+static void sum_piece(void *argument, size_t piece)
+{
+    scan_job *job = argument;
+    uint32_t sum = 0;
+    for (size_t i = piece * job->size, end = piece_end(piece, job->size, job->count); i < end; i++)
+        sum += job->values[i];
+    job->sums[piece] = sum;
+}
+
+static void scan_piece(void *argument, size_t piece)
+{
+    scan_job *job = argument;
+    scan_from(job->sums[piece], job->values, piece * job->size, piece_end(piece, job->size, job->count));
+}
+
 static uint32_t cpu_scan(device *self, uint32_t *values, uint32_t count)
 {
-    enum { PARTS = 256 };
-    int threads = threads_for(self, count / 8.0);
-    if (threads == 1)
+    crew *workers = crew_for(self, count / 8.0);
+    if (!workers)
         return values[count] = scan_from(0, values, 0, count);
-    uint32_t sums[PARTS];
-    size_t size = count / PARTS + 1;
-#pragma omp parallel num_threads(threads)
-    {
-#pragma omp for
-        for (size_t part = 0; part < PARTS; part++) {
-            uint32_t sum = 0;
-            for (size_t i = part * size, end = piece_end(part, size, count); i < end; i++)
-                sum += values[i];
-            sums[part] = sum;
-        }
-#pragma omp single
-        values[count] = scan_from(0, sums, 0, PARTS);
-#pragma omp for nowait
-        for (size_t part = 0; part < PARTS; part++)
-            scan_from(sums[part], values, part * size, piece_end(part, size, count));
-    }
+    scan_job job = {values, count, pieces_of(count, SCAN_PIECES), {0}};
+    crew_work(workers, sum_piece, &job, SCAN_PIECES);
+    values[count] = scan_from(0, job.sums, 0, SCAN_PIECES);
+    crew_work(workers, scan_piece, &job, SCAN_PIECES);
     return values[count];
 }
 
-static weir_totals total_piece(const void *values, bool whole, size_t first, size_t end)
+typedef struct totals_job {
+    const void *values;
+    bool whole;
+    size_t count, stride, columns;
+    weir_totals *parts;
+} totals_job;
+
+static void total_piece(void *argument, size_t number)
 {
-    double sum = 0, least = INFINITY, most = -INFINITY;
-    if (whole) {
-        for (size_t i = first; i < end; i++) {
-            double value = ((const int32_t *)values)[i];
+    const totals_job *job = argument;
+    size_t piece = number / job->columns, count = piece_end(piece, PIECE, job->count) - piece * PIECE;
+    const void *values = (const float *)job->values + number % job->columns * job->stride + piece * PIECE;
+    double sum = 0;
+    if (job->whole) {
+        int32_t least = INT32_MAX, most = INT32_MIN;
+        for (size_t i = 0; i < count; i++) {
+            int32_t value = ((const int32_t *)values)[i];
             sum += value, least = value < least ? value : least, most = value > most ? value : most;
         }
-        return (weir_totals){sum, least, most, (double)(end - first)};
+        job->parts[number] = (weir_totals){sum, least, most, (double)count};
+        return;
     }
-    float low = INFINITY, high = -INFINITY;
-#pragma omp simd reduction(+ : sum) reduction(min : low) reduction(max : high) simdlen(8)
-    for (size_t i = first; i < end; i++) {
+    float least = INFINITY, most = -INFINITY;
+#pragma omp simd reduction(+ : sum) reduction(min : least) reduction(max : most) simdlen(8)
+    for (size_t i = 0; i < count; i++) {
         float value = ((const float *)values)[i];
-        sum += value, low = value < low ? value : low, high = value > high ? value : high;
+        sum += value, least = value < least ? value : least, most = value > most ? value : most;
     }
-    return (weir_totals){sum, low, high, (double)(end - first)};
+    job->parts[number] = (weir_totals){sum, least, most, (double)count};
 }
 
 static void cpu_totals(device *self, const void *values, bool whole, uint32_t count, uint64_t stride, uint32_t columns,
                        weir_totals *results)
 {
-    size_t pieces = (count + PIECE - 1) / PIECE;
-    weir_totals *parts = allocate(pieces * columns, sizeof *parts, &self->error);
+    size_t pieces = pieces_of(count, PIECE) * columns;
+    weir_totals *parts = allocate(pieces, sizeof *parts, &self->error);
     if (!parts)
         return;
-#pragma omp parallel for num_threads(threads_for(self, 0.3 * count * columns))
-    for (size_t k = 0; k < pieces * columns; k++) {
-        size_t piece = k / columns;
-        parts[k] = total_piece((const float *)values + k % columns * stride, whole, piece * PIECE,
-                               piece_end(piece, PIECE, count));
-    }
+    crew_work(crew_for(self, 0.5 * count * columns), total_piece,
+              &(totals_job){values, whole, count, stride, columns, parts}, pieces);
     memcpy(results, parts, columns * sizeof *parts);
-    for (size_t k = columns; k < pieces * columns; k++) {
+    for (size_t k = columns; k < pieces; k++) {
         weir_totals *total = &results[k % columns];
         *total = (weir_totals){total->sum + parts[k].sum, fmin(total->least, parts[k].least),
                                fmax(total->most, parts[k].most), count};
     }
     free(parts);
 }
+
+/* ---- Opening ---- */
 
 static void cpu_wait(device *self)
 {
@@ -244,6 +285,7 @@ static void cpu_wait(device *self)
 
 static void cpu_close(device *self)
 {
+    crew_stop(((cpu *)self)->workers);
     free(self);
 }
 
@@ -267,14 +309,21 @@ device *cpu_open(int threads, weir_error *error)
     while (wanted && *wanted && set >= 0 && strcmp(wanted, names[set]) != 0)
         set--;
     if (set < 0) {
-        fail(error, WEIR_BAD_INPUT, "WEIR_INSTRUCTION_SET is \"%s\"; of scalar, baseline, avx2 and avx512, this processor "
-             "has those up to %s", wanted, names[widest]);
+        fail(error, WEIR_BAD_INPUT,
+             "WEIR_INSTRUCTION_SET is \"%s\"; of scalar, baseline, avx2 and avx512, this processor "
+             "has those up to %s",
+             wanted, names[widest]);
         return NULL;
     }
     cpu *self = allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
     self->threads = threads;
+    self->workers = threads > 1 ? crew_start(threads, error) : NULL;
+    if (threads > 1 && !self->workers) {
+        free(self);
+        return NULL;
+    }
     self->base = (device){.name = "cpu",
                           .description = names[set],
                           .instruction_set = set,

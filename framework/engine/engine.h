@@ -31,14 +31,16 @@ typedef struct field {
     bool follows;     /* it goes with its fluid particle through sorts */
     bool stale;       /* the halo's copy is out of date */
     bool changed;     /* the awake wall particles' values differ from `at_sites` */
+    bool evolves;     /* `at_sites` has changed since the start */
 } field;
 
 /* The fields that the engine handles itself. */
 #define KNOWN_FIELDS(X)                                                                                                \
-    X(position) X(velocity) X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) X(fate)  \
-    X(neighbours) X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre)                  \
-    X(host_anchor_centre) X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged)         \
-    X(host_shift)
+    X(position)                                                                                                        \
+    X(velocity) X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) X(fate)              \
+        X(neighbours) X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre)              \
+            X(host_anchor_centre) X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged) \
+                X(host_shift)
 #define KNOWN_FIELD(name) field *name;
 
 /* A plugin in use, with the host that its hooks are given. */
@@ -99,9 +101,9 @@ struct weir_simulation {
     bool starting;          /* a plugin that fails now has been given bad input */
 
     actor pipeline[WEIR_SEARCH + 1];
-    const weir_solver *solver;
-    const weir_boundary *boundary;
-    const weir_smoothing *smoothing;
+    weir_solver solver[1];
+    weir_boundary boundary[1]; /* empty until the water is in place */
+    weir_smoothing smoothing[1];
     pass_record kernels[KERNEL_COUNT];
     pass_arguments arguments; /* those that every pass of the engine has */
 
@@ -112,7 +114,7 @@ struct weir_simulation {
         field *value;
     } lookup[FIELD_LOOKUP];
     KNOWN_FIELDS(KNOWN_FIELD)
-    uint32_t count[2]; /* by set */
+    uint32_t count[2];   /* by set */
     uint32_t halo_count; /* copies of other fluid particles, which follow this rank's own */
     uint64_t stride[2];
     buffer spares[MOST_COLUMNS + 1], keys, order;
@@ -143,7 +145,6 @@ struct weir_simulation {
     size_t series_count;
     int64_t counted_step; /* for which `neighbours` holds */
     int step_iterations;
-    bool warned_unconverged;
 
     double *stage; /* the seconds that the time since `stage_start` counts towards */
     double stage_start;
@@ -152,6 +153,12 @@ struct weir_simulation {
 static inline bool failed(const weir_simulation *sim)
 {
     return sim->error.status != WEIR_OK;
+}
+
+/* What a public call returns. */
+static inline bool outcome(const weir_simulation *sim, weir_error *error)
+{
+    return !failed(sim) || fail(error, sim->error.status, "%s", sim->error.message);
 }
 
 /* ---- memory.c: the device, with failures made to stick ---- */
@@ -246,7 +253,7 @@ void place_walls(weir_simulation *sim);
 const float *wall_centres(weir_simulation *sim);
 void anchor_walls(weir_simulation *sim);
 
-/* ---- scene.c, water.c, step.c, measure.c ---- */
+/* ---- scene.c, water.c, step.c, measure.c, read.c ---- */
 
 void set_scene(weir_simulation *sim, const water_lattice *water);
 void choose_intervals(weir_simulation *sim);
@@ -255,5 +262,6 @@ double longest_step(weir_simulation *sim);
 void name_series(weir_simulation *sim);
 void count_neighbours(weir_simulation *sim);
 void record_loads(weir_simulation *sim, kernel_name pass, unsigned what);
+field *public_field(weir_simulation *sim, const char *name, const char *where, weir_error *error);
 
 #endif

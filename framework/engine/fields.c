@@ -8,17 +8,23 @@ static field *declare(weir_simulation *sim, const weir_plugin *plugin, const wei
         if (known->owner != owner || strcmp(known->name, description->name) != 0)
             continue;
         if (known->columns != description->columns || known->flags != description->flags)
-            fail(&sim->error, WEIR_BAD_INPUT, "the plugin %s declares the shared field %s with another type or lifetime",
-                 plugin->name, description->name);
+            fail(&sim->error, WEIR_BAD_INPUT,
+                 "the plugin %s declares the shared field %s with another type or lifetime", plugin->name,
+                 description->name);
         return known;
     }
     if (sim->field_count == MOST_FIELDS || !description->columns || description->columns > MOST_COLUMNS) {
-        fail(&sim->error, WEIR_BAD_INPUT, "the field %s of the plugin %s is past the limits: %d fields of 1 to %d columns",
-             description->name, plugin->name, MOST_FIELDS, MOST_COLUMNS);
+        fail(&sim->error, WEIR_BAD_INPUT,
+             "the field %s of the plugin %s is past the limits: %d fields of 1 to %d columns", description->name,
+             plugin->name, MOST_FIELDS, MOST_COLUMNS);
         return sim->fields;
     }
-    sim->fields[sim->field_count] = (field){description->name, owner, description->flags, description->columns,
-                                            .follows = description->flags & WEIR_PERSISTENT, .stale = true};
+    sim->fields[sim->field_count] = (field){description->name,
+                                            owner,
+                                            description->flags,
+                                            description->columns,
+                                            .follows = description->flags & WEIR_PERSISTENT,
+                                            .stale = true};
     return &sim->fields[sim->field_count++];
 }
 
@@ -131,8 +137,8 @@ void upload_field(weir_simulation *sim, field *which, const void *from, size_t f
 
 void total_field(weir_simulation *sim, field *which, weir_set set, uint32_t columns, weir_totals *results)
 {
-    total_columns(sim, values_of(sim, which, set), which->flags & WEIR_WHOLE, sim->count[set], sim->stride[set], columns,
-                  results);
+    total_columns(sim, values_of(sim, which, set), which->flags & WEIR_WHOLE, sim->count[set], sim->stride[set],
+                  columns, results);
     if (sim->ranks->size == 1)
         return;
     weir_totals *all = host_memory(sim, (size_t)sim->ranks->size * columns, sizeof *all);

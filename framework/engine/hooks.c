@@ -112,7 +112,8 @@ static void host_count_iterations(weir_host *host, int iterations, int converged
     sim->step_iterations += iterations;
     sim->summary.iterations += iterations;
     if (!converged && !failed(sim) && !sim->summary.unconverged++)
-        say(sim->log, WEIR_WARNING, "%s missed its tolerance in %d iterations at t = %g s; `unconverged` counts such solves",
+        say(sim->log, WEIR_WARNING,
+            "%s missed its tolerance in %d iterations at t = %g s; `unconverged` counts such solves",
             actor_of(host)->plugin->name, iterations, sim->scene.time);
 }
 

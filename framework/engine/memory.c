@@ -89,7 +89,7 @@ void total_columns(weir_simulation *sim, const void *values, bool whole, uint32_
 double *enter_stage(weir_simulation *sim, double *seconds)
 {
     double *left = sim->stage;
-    if (sim->starting || seconds == left)
+    if (seconds == left || (!left && seconds != &sim->summary.solver_seconds)) /* only steps are timed */
         return left;
     if (usable(sim))
         sim->processor->wait(sim->processor);

@@ -35,8 +35,9 @@ static void bind_fields(weir_simulation *sim, pass_record code, weir_launch *lau
         if (use.access == WEIR_other || use.access == WEIR_wall)
             loops[set] = true;
         if (use.access == WEIR_parent && (code.pass->set != WEIR_WALL || sim->site_count))
-            fail(&sim->error, WEIR_FAILED, "the pass %s of the plugin %s reads a parent, which only emitted particles have",
-                 code.pass->name, code.plugin->name);
+            fail(&sim->error, WEIR_FAILED,
+                 "the pass %s of the plugin %s reads a parent, which only emitted particles have", code.pass->name,
+                 code.plugin->name);
     }
     if (loops[WEIR_FLUID]) {
         from_halo[halo_fields++] = sim->position;
@@ -49,8 +50,8 @@ void run_pass(weir_simulation *sim, pass_record code, const void *settings, size
 {
     const weir_pass *pass = code.pass;
     if (!pass->uses || pass->set > WEIR_WALL || pass->use_count > WEIR_MOST_FIELDS_IN_PASS)
-        fail(&sim->error, WEIR_FAILED, "the plugin %s runs %s, which is not a pass of 1 to %d fields", code.plugin->name,
-             pass->name, WEIR_MOST_FIELDS_IN_PASS);
+        fail(&sim->error, WEIR_FAILED, "the plugin %s runs %s, which is not a pass of 1 to %d fields",
+             code.plugin->name, pass->name, WEIR_MOST_FIELDS_IN_PASS);
     if (failed(sim))
         return;
     weir_set set = pass->set;

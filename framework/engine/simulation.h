@@ -2,16 +2,21 @@
 #ifndef WEIR_SIMULATION_H
 #define WEIR_SIMULATION_H
 
+#include "common/team.h"
 #include "geometry/geometry.h"
 
 /* Its automatic values are resolved, the output intervals too. A resumed run may put the earlier intervals back. */
 weir_case *simulation_case(weir_simulation *simulation);
 const geometry *simulation_geometry(const weir_simulation *simulation); /* posed at the present time */
 weir_log simulation_log(const weir_simulation *simulation);
+const team *simulation_team(const weir_simulation *simulation);
+/* After a failure: whether the other ranks know of it. If not, they wait for this one, and the job must be aborted. */
+bool simulation_failed_together(const weir_simulation *simulation);
 void simulation_add_output_seconds(weir_simulation *simulation, double seconds);
 
 /* The state as named records of bytes. Saving changes nothing. Restoring it into a newly opened simulation of the same
- * case gives the same bytes from then on, and brings back the summary's counts and times. */
+ * case gives the same bytes from then on, and brings back the summary's counts and times. Every rank calls
+ * both; `write` is called on the first alone, and `read` on each. */
 typedef bool record_writer(void *user, const char *name, const void *data, size_t bytes);
 typedef const void *record_reader(void *user, const char *name, size_t *bytes); /* NULL if absent; 8-byte aligned */
 bool simulation_save(weir_simulation *simulation, record_writer *write, void *user, weir_error *error);

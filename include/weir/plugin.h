@@ -14,7 +14,8 @@
 #define SETTINGS(host) ((struct settings *)(host)->settings)
 
 /* Each takes the member, then its default as a user would type it. */
-#define WEIR_PARAMETER(member, type, ...) {sizeof(weir_parameter), type, offsetof(struct settings, member), #member, __VA_ARGS__}
+#define WEIR_PARAMETER(member, type, ...) {sizeof(weir_parameter), type, WEIR_OFFSET(member, type), #member, __VA_ARGS__}
+#define WEIR_OFFSET(member, type) (offsetof(struct settings, member) + 0 * sizeof(struct { int unused; _Static_assert(sizeof(((struct settings *)0)->member) == 4 && _Generic(((struct settings *)0)->member, float: 1, default: 0) == ((type) == WEIR_TYPE_NUMBER), "a WEIR_NUMBER must be a float, and any other parameter an int"); }))
 #define WEIR_NUMBER(member, unit, fallback, lowest, highest, help)                                                     \
     WEIR_PARAMETER(member, WEIR_TYPE_NUMBER, unit, fallback, NULL, lowest, highest, help)
 #define WEIR_INTEGER(member, fallback, lowest, highest, help)                                                          \

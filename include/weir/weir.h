@@ -75,6 +75,9 @@ typedef struct weir_options {
     int threads;        /* 0: all cores */
     const char *device; /* "cpu" (or NULL) or "cuda" */
     weir_log log;
+    /* Shares the simulation among the processes that mpirun started. All must make the same calls; fields are read, and
+     * files written, on the first. */
+    bool across_ranks;
 } weir_options;
 
 /* Where a simulation stands. The library owns it, keeps it current, and adds members only at the end. */
@@ -95,6 +98,8 @@ typedef struct weir_summary {
     double setup_seconds, stepping_seconds, output_seconds;
     double neighbours_seconds, boundary_seconds, smoothing_seconds, solver_seconds; /* the parts of stepping */
     int64_t memory_bytes; /* that particles and lists hold on the device */
+    int rank;
+    int64_t halo_bytes, halo_messages; /* that this rank has sent to others while stepping */
 } weir_summary;
 
 /* The catalog must outlive the simulation; the config need not. `options` may be NULL. */

@@ -46,8 +46,9 @@ static void correct(weir_host *host)
     host->run(host, &put_back);
 }
 
-WEIR_PLUGIN(.name = "clamp", .version = "1.0", .summary = "Puts particles back",
-            .citation = "Without wall density, the untreated wall of Zhu, Yin and Wang 2018, Journal of Graphics, no. 2",
-            WEIR_BOUNDARY_HOOKS(.start = start, .place = place, .force = force, .correct = correct),
-            WEIR_SETTINGS(WEIR_SWITCH(wall_density, "on", "Whether the wall counts in the density of the water beside it"),
-                          WEIR_NUMBER(gap, "spacings", "0.25", 0.01, 0.5, "How close a particle may come")))
+WEIR_PLUGIN(
+        .name = "clamp", .version = "1.0", .summary = "Puts particles back",
+        .citation = "Without wall density, the untreated wall of Zhu, Yin and Wang 2018, Journal of Graphics, no. 2",
+        WEIR_BOUNDARY_HOOKS(.start = start, .place = place, .force = force, .correct = correct),
+        WEIR_SETTINGS(WEIR_SWITCH(wall_density, "on", "Whether the wall counts in the density of the water beside it"),
+                      WEIR_NUMBER(gap, "spacings", "0.25", 0.01, 0.5, "How close a particle may come")))

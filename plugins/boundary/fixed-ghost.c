@@ -55,5 +55,6 @@ WEIR_PLUGIN(.name = "fixed-ghost", .version = "1.0",
             .summary = "Ghosts that stand still and read the water at their mirror image",
             .citation = "Zhu, Yin and Wang 2018, Journal of Graphics, no. 2, doi:10.11996/JG.j.2095-302X.2018020263",
             WEIR_BOUNDARY_HOOKS(.start = start, .place = place, .extend = extend),
-            WEIR_SETTINGS(WEIR_CHOICE(interpolation, "normalised", "normalised|linear|printed",
-                                      "A normalised sum with a hydrostatic term; that at first order; or the paper's plain sums")))
+            WEIR_SETTINGS(WEIR_CHOICE(
+                interpolation, "normalised", "normalised|linear|printed",
+                "A normalised sum with a hydrostatic term; that at first order; or the paper's plain sums")))

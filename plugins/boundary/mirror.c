@@ -12,8 +12,12 @@ WEIR_FIELD(vector, offset, WEIR_SCRATCH); /* m from its parent */
  * components and leaves as the normals' factors. Walls that face each other have no such sum. */
 WEIR_INLINE bool combine_normals(const near_wall walls[3], int set, float parts[3], vector *sum)
 {
-    symmetric cosines = {1, (set & 3) == 3 ? dot(walls[0].normal, walls[1].normal) : 0, (set & 5) == 5 ? dot(walls[0].normal, walls[2].normal) : 0,
-                         1, (set & 6) == 6 ? dot(walls[1].normal, walls[2].normal) : 0, 1};
+    symmetric cosines = {1,
+                         (set & 3) == 3 ? dot(walls[0].normal, walls[1].normal) : 0,
+                         (set & 5) == 5 ? dot(walls[0].normal, walls[2].normal) : 0,
+                         1,
+                         (set & 6) == 6 ? dot(walls[1].normal, walls[2].normal) : 0,
+                         1};
     bool meet = !(set & (set - 1)) || solve_symmetric(cosines, parts, 0.05f);
     *sum = zero_vector;
     for (int k = 0; k < 3; k++)
@@ -95,7 +99,8 @@ WEIR_PASS(copy_pressure, WEIR_WALL, READS(offset, wall_gravity), PARENT(pressure
     put(pressure, max(0.0f, parent(pressure) + hydrostatic));
 }
 
-WEIR_PASS(reflect_velocities, WEIR_WALL, READS(mirrors), PARENT(velocity, nearest_walls), WRITES(velocity, slip_velocity))
+WEIR_PASS(reflect_velocities, WEIR_WALL, READS(mirrors), PARENT(velocity, nearest_walls),
+          WRITES(velocity, slip_velocity))
 {
     int set = own(mirrors);
     vector velocity = parent(velocity), slip = velocity, across;

@@ -24,7 +24,8 @@ WEIR_PASS(repel, WEIR_FLUID, READS(HALF_SPACE_FIELDS), WALL_NEIGHBOURS(source_we
         real ratio = square(min(scene->spacing * n.inverse_distance, 2.0f)); /* (r0 / r)^2, no more than at the wall */
         sum = add_scaled(sum, n.r, wall(source_weight, n) * max(zero, ratio * ratio - ratio) * ratio);
     }
-    put(wall_acceleration, add_scaled(half_space_acceleration(), sum, settings->strength / (scene->spacing * scene->spacing)));
+    put(wall_acceleration,
+        add_scaled(half_space_acceleration(), sum, settings->strength / (scene->spacing * scene->spacing)));
 }
 
 WEIR_PASS(spring_back, WEIR_FLUID, READS(HALF_SPACE_FIELDS), WRITES(wall_acceleration))

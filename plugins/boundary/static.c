@@ -46,7 +46,8 @@ static void start(weir_host *host)
     struct settings *settings = SETTINGS(host);
     const weir_scene *scene = host->scene;
     if (settings->layers < 0) /* a particle that sums its own density needs one more layer behind it */
-        settings->layers = (int)ceilf(scene->largest_support / scene->spacing - 0.501f) + (settings->pressure == OWN_DENSITY);
+        settings->layers =
+            (int)ceilf(scene->largest_support / scene->spacing - 0.501f) + (settings->pressure == OWN_DENSITY);
     host->fill_walls(host, (float)settings->layers * scene->spacing);
     if (settings->pressure != AVERAGE)
         host->run(host, &sum_wall_fill);
@@ -64,8 +65,9 @@ static void extend(weir_host *host, unsigned what)
 }
 
 WEIR_PLUGIN(.name = "static", .version = "1.0", .summary = "Layers of fixed particles",
-            .citation = "Adami, Hu and Adams 2012, J. Comput. Phys. 231, 7057; Solenthaler, Schlaefli and Pajarola 2007, "
-                        "Comput. Animat. Virtual Worlds 18, 69; Akinci et al. 2012, ACM Trans. Graph. 31(4), 62",
+            .citation =
+                "Adami, Hu and Adams 2012, J. Comput. Phys. 231, 7057; Solenthaler, Schlaefli and Pajarola 2007, "
+                "Comput. Animat. Virtual Worlds 18, 69; Akinci et al. 2012, ACM Trans. Graph. 31(4), 62",
             WEIR_BOUNDARY_HOOKS(.start = start, .extend = extend),
             WEIR_SETTINGS(WEIR_CHOICE(pressure, "average", "average|density|fluid",
                                       "From a kernel average of the water (Adami), from the particle's own density "

@@ -17,8 +17,10 @@ WEIR_FIELD(real, density_change, WEIR_SCRATCH);      /* kg/m^3 over this step */
 /* Tension is cut off: it would tear a free surface into clumps. */
 WEIR_INLINE real pressure_at(const weir_scene *scene, const struct settings *settings, real density)
 {
-    real ratio = density / scene->density, stiffness = splat(scene->density * settings->sound_speed * settings->sound_speed);
-    real strain = settings->equation_of_state == TAIT ? (square(square(ratio) * ratio) * ratio - 1.0f) / 7.0f : ratio - 1.0f;
+    real ratio = density / scene->density,
+         stiffness = splat(scene->density * settings->sound_speed * settings->sound_speed);
+    real strain =
+        settings->equation_of_state == TAIT ? (square(square(ratio) * ratio) * ratio - 1.0f) / 7.0f : ratio - 1.0f;
     return max(zero, scene->background_pressure + stiffness * strain);
 }
 
@@ -82,7 +84,8 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
     real squeeze = scene->density * inverse_density; /* the wall is as compressed as the water beside it */
     WEIR_WALL_NEIGHBOURS (n) {
         real volume = wall(volume, n) * squeeze;
-        vector pair = add_scaled(wall_pair_viscosity(velocity, n), n.gradient, -wall_pair_pressure(pressure, n) * inverse_density);
+        vector pair = add_scaled(wall_pair_viscosity(velocity, n), n.gradient,
+                                 -wall_pair_pressure(pressure, n) * inverse_density);
         sum = add_scaled(sum, pair, volume);
         rate += volume * dot(subtract(velocity, wall(velocity, n)), n.gradient);
     }
@@ -103,12 +106,14 @@ WEIR_PASS(kick, WEIR_FLUID, READS(velocity, acceleration), WRITES(velocity))
 
 /* The continuity equation, with Molteni and Colagrossi's diffusion of the density's non-hydrostatic part. */
 WEIR_PASS(find_compression, WEIR_FLUID, READS(velocity, density, density_change, pair_gradient, pair_velocity),
-          NEIGHBOURS(velocity, density, volume), WALL_NEIGHBOURS(velocity, volume), WRITES(compression_rate, density_change))
+          NEIGHBOURS(velocity, density, volume), WALL_NEIGHBOURS(velocity, volume),
+          WRITES(compression_rate, density_change))
 {
     vector velocity = own(velocity);
     real density = own(density), rate = zero, wall_rate = zero, excess = zero;
     if (settings->diffusion > 0) {
-        vector layering = scale(uniform(scene->hydrostatic_gravity), scene->density / (settings->sound_speed * settings->sound_speed));
+        vector layering = scale(uniform(scene->hydrostatic_gravity),
+                                scene->density / (settings->sound_speed * settings->sound_speed));
         WEIR_NEIGHBOURS (n) {
             real weight = other(volume, n) * n.slope;
             rate += weight * dot(subtract(velocity, other(velocity, n)), n.r);
@@ -180,9 +185,11 @@ WEIR_PLUGIN(.name = "wcsph", .version = "1.0", .summary = "Weakly compressible: 
             .citation = "Monaghan 1994, J. Comput. Phys. 110, 399; Mueller, Charypar and Gross 2003, SCA, 154; "
                         "Molteni and Colagrossi 2009, Comput. Phys. Commun. 180, 861",
             WEIR_SOLVER_HOOKS(.start = start, .max_dt = max_dt, .step = step, .skin = 0.3f),
-            WEIR_SETTINGS(
-                WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9, "Automatic: 10 times the reference speed"),
-                WEIR_CHOICE(equation_of_state, "tait", "tait|linear", "Tait's with exponent 7, or Mueller's p = c^2 (rho - rho0)"),
-                WEIR_CHOICE(density, "continuity", "continuity|summation", "Integrate its rate, or sum the kernel"),
-                WEIR_NUMBER(diffusion, "", "0.1", 0, 1, "Density diffusion delta, with continuity density"),
-                WEIR_NUMBER(courant, "", "0.35", 0.001, 2, "The automatic step, in support radii over sound speed plus top speed")))
+            WEIR_SETTINGS(WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9, "Automatic: 10 times the reference speed"),
+                          WEIR_CHOICE(equation_of_state, "tait", "tait|linear",
+                                      "Tait's with exponent 7, or Mueller's p = c^2 (rho - rho0)"),
+                          WEIR_CHOICE(density, "continuity", "continuity|summation",
+                                      "Integrate its rate, or sum the kernel"),
+                          WEIR_NUMBER(diffusion, "", "0.1", 0, 1, "Density diffusion delta, with continuity density"),
+                          WEIR_NUMBER(courant, "", "0.35", 0.001, 2,
+                                      "The automatic step, in support radii over sound speed plus top speed")))

@@ -57,7 +57,7 @@ void job_check(const job_plan *plan, size_t index, job_result *result)
     if (index % plan->repeats)
         return;
     /* Without a log: the run itself will give the same warnings. */
-    weir_options options = {sizeof options, plan->line->threads, plan->line->device, {0}};
+    weir_options options = {.size = sizeof options, .threads = plan->line->threads, .device = plan->line->device, .log = {0}};
     weir_simulation *simulation = weir_open(plan->jobs[index].config, plan->catalog, &options, &result->error);
     if (simulation)
         weir_close(simulation);

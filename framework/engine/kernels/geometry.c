@@ -21,11 +21,6 @@ WEIR_INLINE vector gravity_on(const weir_scene *scene, const wall_body *body, po
 
 /* ---- Wall particles ---- */
 
-typedef struct site_arguments {
-    pass_arguments walls;
-    copy_arguments copy;
-} site_arguments;
-
 WEIR_KERNEL(place_sites, site_arguments)
 {
     const wall_site *site = &given->walls.sites[item];

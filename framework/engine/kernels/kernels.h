@@ -8,14 +8,16 @@
 #include <weir/abi.h>
 
 #define ARRAY_KERNELS(X)                                                                                               \
-    X(gather) X(scatter) X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes)        \
-    X(make_boxes) X(line_up_boxes) X(size_blocks) X(expand_blocks) X(expand_parents)
+    X(gather)                                                                                                          \
+    X(scatter) X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes) X(make_boxes)    \
+        X(line_up_boxes) X(size_blocks) X(expand_blocks) X(expand_parents)
 #define LIST_KERNELS(X) X(count_near) X(list_near) X(test_near) X(sort_near) X(expand_near)
 #define GEOMETRY_KERNELS(X)                                                                                            \
     X(place_sites) X(pose_sites) X(weigh_sites) X(find_contacts) X(measure_walls) X(guard) X(survey) X(jitter)
 #define PARTICLE_KERNELS(X)                                                                                            \
-    X(look_out) X(damp) X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) X(gauge_point)    \
-    X(gauge_reach) X(load_by_pairs) X(load_by_correction) X(relax_fill) X(relax_pin) X(relax_shift) X(relax_move)
+    X(look_out)                                                                                                        \
+    X(damp) X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) X(gauge_point) X(gauge_reach) \
+        X(load_by_pairs) X(load_by_correction) X(relax_fill) X(relax_pin) X(relax_shift) X(relax_move)
 
 #define KERNEL_NAME(name) KERNEL_##name,
 #define KERNEL_ADDRESS(name) &(name),
@@ -45,9 +47,9 @@ typedef struct pass_arguments {
     tally *counts;
     wall_view view;
     const wall_site *sites;
-    float period[3], low[3];       /* m: of the periodic axes, else zero */
-    float at[3], direction[3];     /* of a probe, or gravity and a point under which water is lost */
-    float travel, reach, amount;   /* m that walls may have moved since the anchors were set; the rest is the pass's */
+    float period[3], low[3];     /* m: of the periodic axes, else zero */
+    float at[3], direction[3];   /* of a probe, or gravity and a point under which water is lost */
+    float travel, reach, amount; /* m that walls may have moved since the anchors were set; the rest is the pass's */
     int32_t body, flag;
     uint32_t seed;
 } pass_arguments;
@@ -60,6 +62,11 @@ typedef struct copy_arguments {
     uint64_t to_stride, from_stride;
     uint32_t columns;
 } copy_arguments;
+
+typedef struct site_arguments {
+    pass_arguments walls;
+    copy_arguments copy;
+} site_arguments;
 
 typedef struct key_arguments {
     const float *position;

@@ -183,8 +183,9 @@ WEIR_PASS(load_by_correction, WEIR_FLUID, READS(position, velocity, host_earlier
 {
     loads sum = {{zero, zero, zero, zero, zero, zero}};
     near_wall walls[3] = {own_wall(0), own_wall(1), own_wall(2)};
-    share_reaction(&sum, walls, (float)GIVEN->body, subtract(own(position), uniform(GIVEN->at)),
-                   scale(subtract(own(velocity), own(host_earlier_velocity)), scene->density * scene->volume / scene->dt));
+    share_reaction(
+        &sum, walls, (float)GIVEN->body, subtract(own(position), uniform(GIVEN->at)),
+        scale(subtract(own(velocity), own(host_earlier_velocity)), scene->density * scene->volume / scene->dt));
     put(host_loads, sum);
 }
 

@@ -43,7 +43,8 @@ WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
 #define HALF_SPACE_FIELDS velocity, pressure, nearest_walls, pair_fill, pair_drag, pair_drag_velocity
 #define half_space_acceleration()                                                                                      \
     add(add_scaled(own(pair_drag_velocity), own(velocity), -own(pair_drag)),                                           \
-        scale(own_wall(0).gravity,                                                                                     \
-              -own(pair_fill) * min(1.0f, own(pressure) / max(scene->density * scene->spacing * length(own_wall(0).gravity), 1e-12f))))
+        scale(own_wall(0).gravity, -own(pair_fill) * min(1.0f, own(pressure) / max(scene->density * scene->spacing *   \
+                                                                                       length(own_wall(0).gravity),    \
+                                                                                   1e-12f))))
 
 #endif
