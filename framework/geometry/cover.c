@@ -9,6 +9,7 @@ typedef struct piece {
     point corner[MOST_CORNERS];
     int count;
     int32_t face;
+    float area; /* once it is on the stack */
 } piece;
 
 typedef struct cover {
@@ -56,6 +57,17 @@ static float piece_area(const cover *work, const piece *one, point base, point *
             *moment = point_along(*moment, point_subtract(face_middle(&fan, dimension), base), added);
     }
     return area;
+}
+
+static float area_below(const cover *work, const piece *whole, point axis, float level)
+{
+    int below = 0;
+    for (int k = 0; k < whole->count; k++)
+        below += point_dot(whole->corner[k], axis) < level;
+    if (below == 0 || below == whole->count)
+        return below ? whole->area : 0;
+    piece part = clipped(whole, axis, level);
+    return piece_area(work, &part, axis, NULL);
 }
 
 /* The pieces from `first` to the top of the stack. */
@@ -114,8 +126,7 @@ static float level_of(const cover *work, const patch_share *share, int axis, dou
         level = low + (high - low) * (attempt % 3 == 2 ? 0.5 : (fraction - below) / (above - below));
         double found = 0;
         for (size_t k = share->first; k < share->end; k++) {
-            piece part = clipped(&work->pieces.items[k], share->axes[axis], (float)level);
-            found += piece_area(work, &part, share->middle, NULL) / share->area;
+            found += area_below(work, &work->pieces.items[k], share->axes[axis], (float)level) / share->area;
         }
         if (fabs(found - fraction) <= tolerance)
             break;
@@ -148,7 +159,49 @@ static bool add_site(cover *work, const patch_share *share)
 
 static bool push_piece(cover *work, piece one)
 {
-    return !(piece_area(work, &one, one.corner[0], NULL) > 0) || list_push(work->pieces, one, work->error);
+    one.area = piece_area(work, &one, one.corner[0], NULL);
+    return !(one.area > 0) || list_push(work->pieces, one, work->error);
+}
+
+/* Pushes what lies below `level` along `axis`, of the pieces from `first` up to `end`. */
+static bool push_below(cover *work, size_t first, size_t end, point axis, float level)
+{
+    for (size_t k = first; k < end; k++)
+        if (!push_piece(work, clipped(&work->pieces.items[k], axis, level)))
+            return false;
+    return true;
+}
+
+/* Gives a point to each cell of a block of the grid over a box's side, and takes the block's pieces off the stack.
+ * The grid stays regular round the foot of a solid, where the cells hold what is left of them. */
+static bool cover_grid(cover *work, const patch_share *side, cell_block block, size_t first)
+{
+    size_t end = work->pieces.count;
+    bool made = true;
+    if (first < end && block_cells(block) == 1) {
+        patch_share cell = measure_share(work, first);
+        made = cell.area < 0.1 * work->spacing * work->spacing || add_site(work, &cell);
+    } else if (first < end) {
+        cell_block halves[2];
+        block_halve(block, halves);
+        int axis = halves[1].low[1] > block.low[1];
+        float level =
+            side->low[axis] + side->size[axis] * (float)(halves[1].low[axis] / rows_in(work, side->size[axis]));
+        for (int half = 0, sign = 1; made && half < 2; half++, sign = -1)
+            made = push_below(work, first, end, point_scale(side->axes[axis], sign), level * sign) &&
+                   cover_grid(work, side, halves[half], end);
+    }
+    work->pieces.count = first;
+    return made;
+}
+
+static bool is_box_side(const cover *work, const patch_share *share)
+{
+    point normal = piece_face(work, &work->pieces.items[share->first])->normal;
+    for (size_t k = share->first; k < share->end; k++)
+        if (point_dot(piece_face(work, &work->pieces.items[k])->normal, normal) < WALL_SMOOTH_COSINE)
+            return false;
+    return work->part->box && work->shapes->view.dimension == 3;
 }
 
 /* Gives `count` points to the pieces from `first` on, and takes those off the stack; 0 finds the count. */
@@ -157,6 +210,11 @@ static bool cover_share(cover *work, size_t first, double count)
     if (first == work->pieces.count)
         return true;
     patch_share share = measure_share(work, first);
+    if (count == 0 && is_box_side(work, &share)) {
+        cell_block grid = {{0, 0, 0},
+                           {(int32_t)rows_in(work, share.size[0]), (int32_t)rows_in(work, share.size[1]), 1}};
+        return cover_grid(work, &share, grid, first);
+    }
     if (count == 0) {
         bool rectangle = fabs(share.size[0] * share.size[1] / share.area - 1) < 0.01 && share.size[2] == 0;
         count = rectangle ? rows_in(work, share.size[0]) * rows_in(work, share.size[1])
@@ -168,11 +226,9 @@ static bool cover_share(cover *work, size_t first, double count)
     double lower = fmin(fmax(round(count * floor(rows / 2) / rows), 1), count - 1);
     float level = count > 1 ? level_of(work, &share, axis, lower / count, fmax(0.005 / count, 2e-6)) : 0;
     bool made = count > 1 || add_site(work, &share);
-    for (int side = 1; count > 1 && side >= -1; side -= 2) {
-        for (size_t k = first; made && k < share.end; k++)
-            made = push_piece(work, clipped(&work->pieces.items[k], point_scale(share.axes[axis], side), level * side));
-        made = made && cover_share(work, share.end, side > 0 ? lower : count - lower);
-    }
+    for (int side = 1; count > 1 && side >= -1; side -= 2)
+        made = made && push_below(work, first, share.end, point_scale(share.axes[axis], side), level * side) &&
+               cover_share(work, share.end, side > 0 ? lower : count - lower);
     work->pieces.count = first;
     return made;
 }
@@ -181,7 +237,7 @@ static bool push_face(cover *work, int32_t index)
 {
     const geometry *shapes = work->shapes;
     const wall_face *face = &shapes->private_part->wetted.faces.items[index];
-    piece one = {{face->corner[0], face->corner[1], face->corner[2]}, shapes->view.dimension, index};
+    piece one = {{face->corner[0], face->corner[1], face->corner[2]}, shapes->view.dimension, index, 0};
     for (int side = 0; side < 6 && body_repeats(shapes, face->body); side++) {
         int axis = side / 2;
         point outwards = point_scale(point_of(axis == 0, axis == 1, axis == 2), side & 1 ? 1 : -1);

@@ -80,10 +80,11 @@ static share share_without(share own, share earlier)
     return own;
 }
 
-/* The solid's share of a cell that surfaces cut. `cutters` are the earlier parts among them. */
-static share cut_cell(const lattice *grid, const cell *box, bool own_cut, const wall_part **cutters, int cutter_count)
+/* The solid's share of a cell that surfaces cut. `distance` is from its middle to its own part, and `cutters` are the
+ * earlier parts that cut it. */
+static share cut_cell(const lattice *grid, const cell *box, float distance, const wall_part **cutters, int cutter_count)
 {
-    int dimension = grid->shapes->view.dimension, across = dimension == 2 ? 8 : 3;
+    int dimension = grid->shapes->view.dimension, across = dimension == 2 ? 8 : 2;
     int count = dimension == 2 ? across * across : across * across * across;
     cell small = {.size = {box->size[0] / across, box->size[1] / across, box->size[2] / across},
                   .radius = box->radius / across};
@@ -94,7 +95,8 @@ static share cut_cell(const lattice *grid, const cell *box, bool own_cut, const 
             offset =
                 point_along(offset, grid->part->axes[axis], (rest % across - 0.5f * (across - 1)) * small.size[axis]);
         small.middle = point_add(box->middle, offset);
-        share held = own_cut ? solid_share(grid, grid->part, &small) : (share){.fraction = 1};
+        bool own_cut = fabsf(distance) < point_length(offset) + small.radius;
+        share held = own_cut ? solid_share(grid, grid->part, &small) : (share){.fraction = distance < 0};
         for (int cutter = 0; cutter < cutter_count && held.fraction > 0; cutter++)
             held = share_without(held, solid_share(grid, cutters[cutter], &small));
         sum.fraction += held.fraction;
@@ -133,9 +135,12 @@ static bool site_of(const lattice *grid, const cell *box, wall_site *site)
             cutters[cutter_count++] = part;
     }
     bool own_cut = !own->box && distance > -box->radius;
-    share held = own_cut || cutter_count ? cut_cell(grid, box, own_cut, cutters, cutter_count) : (share){.fraction = 1};
+    share held = {.fraction = 1};
+    if (own_cut || cutter_count)
+        held = cut_cell(grid, box, own_cut ? distance : -WALL_FAR, cutters, cutter_count);
     point position = point_add(box->middle, held.offset);
-    if (own_cut) { /* the centroid of the solid round a slot or a hollow may lie in the water */
+    if (own_cut &&
+        held.fraction >= sliver) { /* the centroid of the solid round a slot or a hollow may lie in the water */
         wall_measure outside = part_distance(&inner->walls, own, position, box->radius);
         position = point_along(position, outside.normal, -float_most(outside.distance, 0));
     }

@@ -21,7 +21,8 @@ static int32_t next_site(const water_build *build, int32_t site, point direction
 {
     water_site from = build->sites.items[site];
     point probe = step_from(build, site, direction);
-    int32_t next = water_site_near(build, from.body, probe, 0.9f);
+    int32_t next = water_site_near(build, from.body, probe, 0.1f); /* the usual case, in one look */
+    next = next < 0 ? water_site_near(build, from.body, probe, 0.9f) : next;
     /* Very far from the origin, rounding merges sites, and a column must not lead back to itself. */
     if (next >= 0 && point_dot(point_subtract(build->sites.items[next].position, from.position), direction) <= 0)
         return -1;

@@ -162,10 +162,14 @@ static bool nest_shells(nesting *work, const case_shape *shape, bool tank, weir_
         if (one->layer == MOST_LAYERS || (tank && overlapping && one->depth == 0))
             return fail(error, WEIR_BAD_INPUT, "%s: %s has %s; unite them in a mesh editor", shape->where, shape->file,
                         tank ? "parts that overlap, which a tank cannot have" : "too many parts that overlap");
+        /* Scans have bubbles that would hold no particle. They are filled, and in no layer. */
+        bool bubble = !tank && one->depth > 0 && fabs(one->volume) < pow(work->store.view.spacing, 3);
         if (one->depth % 2)
             flip_shell(work, one);
         for (size_t face = one->first; face < one->first + one->count; face++)
-            work->skin->facets.items[face].layer = one->layer;
+            work->skin->facets.items[face].layer = bubble ? -1 : one->layer;
+        if (bubble)
+            continue;
         if (one->layer >= work->skin->layer_count)
             work->skin->layer_count = one->layer + 1;
         overlaps += overlapping;

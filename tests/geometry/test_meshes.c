@@ -88,6 +88,7 @@ static void parts_may_touch_overlap_or_nest(void **state)
     check_solid(formatted("%s%s", first, cube(point_of(0.4f, 0, 0), 0.4f, ALL_FACES, 0)), 0.128, "");
     check_solid(formatted("%s%s", first, whole_cube(0.2f, 0.4f)), 0.12, "their union is taken");
     check_solid(formatted("%s%s", first, whole_cube(0.1f, 0.2f)), 0.056, "taken as cavities");
+    check_solid(formatted("%s%s", first, whole_cube(0.11f, 0.03f)), 0.064, "");
 }
 
 static void a_mesh_is_a_tank_whichever_way_it_faces(void **state)

@@ -19,7 +19,7 @@ static const real_mesh meshes[] = {
     {"box_without_lineending.obj", 1, 1, "", 10},
     {"cube_mtllib_after_g.obj", 1, 1, "", 10},
     {"BoxOpenedHole.obj", 1.1, 0.322537, "", 44},
-    {"sphereWithHole.stl", 3, 0, "1 hole is capped", 25},
+    {"sphereWithHole.stl", 3, 0, "3 holes are capped", 25},
     {"multibody.stl", 1.08843, 0.00742405, "flipped", 80},
     {"plate_holes.STL", 304.8, 767362, "", 96},
     {"angle_block.STL", 1.352, 1.14552, "", 50},
@@ -69,7 +69,7 @@ static void check_mesh(void **state)
     geometry *shapes = open_scene(3, spacing, formatted(DROP_3D "[solid.a]\n%s", keys));
     site_set fill = scene_fill(8 * spacing);
     for (const wall_site *site = fill.sites; site < fill.sites + fill.count; site++)
-        assert_between(side_at(site->position, 1).wall.distance / spacing, -8, 0.3);
+        assert_between(side_at(site->position, 1).wall.distance / spacing, -INFINITY, 0.01);
     for (int k = 0; k < 60; k++) {
         point at = sample_point(k, point_of(-spacing, -spacing, -spacing), point_of(spacing, spacing, spacing));
         at = point_add(at, fill.sites[k * fill.count / 60].position);
@@ -93,7 +93,7 @@ static void a_room_that_faces_inwards_is_a_tank_with_blocks(void **state)
     open_scene(3, 0.02,
                formatted("[water.a]\nmin = -1 -1 -1\nmax = 1 1 1\n[tank]\nfile = %s\nscale = 0.001\n",
                          path_of("missing_material_file.obj")));
-    print_message("%s", scene_warnings());
+    assert_contains(scene_warnings(), "taken as solids");
     assert_near(scene_water().count * pow(0.02, 3),
                 0.553 * 0.5488 * 0.5592 - 0.165 * 0.166 * 0.166 - 0.33 * 0.166 * 0.166, 0.004);
 }
@@ -101,13 +101,13 @@ static void a_room_that_faces_inwards_is_a_tank_with_blocks(void **state)
 static void water_goes_into_an_open_container(void **state)
 {
     (void)state;
-    const char *scene = formatted("[water.a]\nmin = -0.5 0.9 -0.5\nmax = 0.5 1.5 0.5\n[solid.a]\nfile = %s\n",
+    const char *scene = formatted("[water.a]\nmin = -0.5 1 -0.5\nmax = 0.5 1.5 0.5\n[solid.a]\nfile = %s\n",
                                   path_of("BoxOpenedHole.obj"));
     open_scene(3, 0.05, scene);
     assert_string_equal(scene_warnings(), "");
     water_lattice water = scene_water();
-    assert_int_equal(water.count, 20 * 11 * 20);
-    assert_near(water.sites[0].head, 0.525, 1e-5);
+    assert_int_equal(water.count, 20 * 10 * 20);
+    assert_near(water.sites[0].head, 0.475, 1e-5);
     assert_contains(scene_refusal(3, 0.1, scene), "too thin to hold water: about 0.05 m");
 }
 

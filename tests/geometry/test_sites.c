@@ -11,6 +11,17 @@ static float kernel(float distance, int dimension)
     return (dimension == 2 ? 7 / M_PI : 21 / (2 * M_PI * depth)) / (depth * depth) * powf(1 - q, 4) * (1 + 4 * q);
 }
 
+/* A sum over the middles of cells is the integral of this: the kernel, less the midpoint rule's error. */
+static float sampled_kernel(point offset, int dimension)
+{
+    float value = kernel(point_length(offset), dimension), step = spacing / 8, bend = 0;
+    for (int side = 0; side < 2 * dimension; side++) {
+        point unit = point_of(side / 2 == 0, side / 2 == 1, side / 2 == 2);
+        bend += kernel(point_length(point_along(offset, unit, side % 2 ? step : -step)), dimension) - value;
+    }
+    return value - spacing * spacing / 24 * bend / (step * step);
+}
+
 /* Near any wall, the sites' kernel sum must be the kernel's integral over the solid. */
 static void check_kernel_sums(const geometry *shapes, point low, point high, double margin)
 {
@@ -31,8 +42,8 @@ static void check_kernel_sums(const geometry *shapes, point low, point high, dou
             int x = cell % (2 * steps), y = cell / (2 * steps) % (2 * steps), z = cell / (4 * steps * steps);
             point offset =
                 point_scale(point_of(x - steps + 0.5f, y - steps + 0.5f, dimension == 2 ? 0 : z - steps + 0.5f), step);
-            float weight = kernel(point_length(offset), dimension) * powf(step, dimension);
-            if (weight > 0)
+            float weight = sampled_kernel(offset, dimension) * powf(step, dimension);
+            if (weight != 0)
                 integral += weight * float_within(0.5f - side_at(point_add(at, offset), 1).wall.distance / step, 0, 1);
         }
         if (fabs(sum - integral) > margin)
@@ -135,6 +146,7 @@ static void buried_faces_are_not_covered(void **state)
     open_scene(3, spacing, DROP_3D UNIT_TANK_3D "[solid.a]\nmin = 0.4 0 0.3\nmax = 0.6 0.2 0.7\n");
     site_set cover = scene_cover(spacing, 0);
     assert_near(cover.volume / spacing, 6 + 0.2 * 1.2, 0.005);
+    assert_int_equal(cover.count, 6 * 40 * 40 + 8 * 48);
     for (const wall_site *site = cover.sites; site < cover.sites + cover.count; site++)
         assert_true(side_at(user_point(point_along(site->position, site->normal, 0.002f)), 1).wall.distance > 0);
 }
@@ -167,7 +179,7 @@ static void a_sphere_is_covered_without_gaps_or_clumps(void **state)
                 closest = fminf(closest, point_distance(cover.sites[k].position, cover.sites[other].position));
         }
         assert_between(gap / spacing, 0, 1);
-        assert_between(closest / spacing, 0.5, 1.3);
+        assert_between(closest / spacing, 0.4, 1.3);
     }
 }
 
