@@ -44,7 +44,6 @@ static void run(const char *name, const char *options)
     command_result result = run_command("weir run %s.ini -o out --force --plugins mine --threads 1 %s", name, options);
     if (result.status)
         fail_msg("%s with %s: %s", name, options, result.errors);
-    print_message("%s %s\n", name, options);
 }
 
 /* The mean of a column of the last run's series, from the time `from` on. */
@@ -66,7 +65,9 @@ static double mean_after(const char *name, double from)
 static void assert_holds_still_water(const char *name, const char *options)
 {
     run(name, options);
-    assert_near(mean_after("deep", 0.2), still_pressure, 0.1 * still_pressure);
+    double pressure = mean_after("deep", 0.2);
+    print_message("%.3f of hydrostatic in %s with %s\n", pressure / still_pressure, name, options);
+    assert_near(pressure, still_pressure, 0.1 * still_pressure);
     assert_near(mean_after("penetrated", 0), 0, 0);
 }
 

@@ -1,5 +1,5 @@
 # A sanitized library cannot be linked by an outsider's plain build.
-if(TARGET weir_command AND NOT WEIR_SANITIZE)
+if(NOT WEIR_SANITIZE)
   weir_add_test(package test_package.c)
   target_compile_definitions(test_package PRIVATE CMAKE="${CMAKE_COMMAND}" CPACK="${CMAKE_CPACK_COMMAND}"
                              LIBRARIES="${CMAKE_INSTALL_LIBDIR}" VERSION="${PROJECT_VERSION}")
