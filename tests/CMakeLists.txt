@@ -18,6 +18,10 @@ target_link_libraries(weir_test_support PUBLIC PkgConfig::CMOCKA m)
 target_compile_definitions(weir_test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}"
                            WEIR_COMMAND="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/weir")
 
+add_library(weir_test_flow STATIC support/flow.c)
+target_link_libraries(weir_test_flow PUBLIC weir weir_test_support)
+add_dependencies(weir_test_flow weir_plugins)
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(file IN LISTS folders)
   get_filename_component(folder ${file} DIRECTORY)
