@@ -44,6 +44,10 @@ function(repeat_on_devices test)
   endforeach()
 endfunction()
 
-weir_add_test(devices_contract test_contract.c LIBRARIES devices_rig)
+weir_add_test(devices_contract test_contract.c LIBRARIES devices_rig weir_engine)
 add_dependencies(test_devices_contract devices_kernels)
-repeat_on_devices(devices_contract ${modules})
+repeat_on_devices(devices_contract scalar baseline avx2 avx512 ${modules})
+
+weir_add_test(devices_simulations test_simulations.c LIBRARIES weir)
+add_dependencies(test_devices_simulations weir_plugins weir_command)
+repeat_on_devices(devices_simulations ${modules})

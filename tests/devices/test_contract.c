@@ -341,20 +341,13 @@ static void the_first_value_that_is_not_finite_is_named(void **state)
 
 static device *open_device(const char *name, weir_error *error)
 {
-#ifdef HAVE_CPU
     static const char *const sets[] = {"scalar", "baseline", "avx2", "avx512"};
     for (int set = WEIR_SCALAR; set <= WEIR_AVX512; set++) {
         if (strcmp(name, sets[set]) != 0)
             continue;
         setenv("WEIR_INSTRUCTION_SET", name, 1);
-        device *cpu = cpu_open(3, error);
-        if (!cpu || cpu->instruction_set == set)
-            return cpu;
-        cpu->close(cpu);
-        fail(error, WEIR_BAD_INPUT, "this processor has no %s", name);
-        return NULL;
+        return cpu_open(3, error);
     }
-#endif
     device_opener *opener = (device_opener *)module_symbol(name, "weir_device_open", name, error);
     return opener ? opener(0, error) : NULL;
 }
