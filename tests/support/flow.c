@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_OF_A_KIND = 32 };
+
 static weir_catalog *catalog;
 static int misses;
 
@@ -24,12 +26,25 @@ static const weir_catalog *shipped_plugins(void)
     return catalog;
 }
 
-const char *flow_plugin(weir_kind kind, size_t index)
+const char *const *flow_plugins(weir_kind kind)
 {
-    for (size_t k = 0; k < weir_catalog_count(shipped_plugins()); k++)
-        if (weir_catalog_plugin(catalog, k)->kind == kind && index-- == 0)
-            return weir_catalog_plugin(catalog, k)->name;
-    return NULL;
+    static const char *names[WEIR_SEARCH + 1][MOST_OF_A_KIND + 1];
+    size_t count = 0;
+    for (size_t k = 0; k < weir_catalog_count(shipped_plugins()) && count < MOST_OF_A_KIND; k++)
+        if (weir_catalog_plugin(catalog, k)->kind == kind)
+            names[kind][count++] = weir_catalog_plugin(catalog, k)->name;
+    assert_in_range(count, 1, MOST_OF_A_KIND - 1);
+    return names[kind];
+}
+
+const char *const *flow_pairs(void)
+{
+    static const char *pairs[MOST_OF_A_KIND * MOST_OF_A_KIND];
+    size_t count = 0;
+    FOR_PLUGINS (solver, WEIR_SOLVER)
+        FOR_PLUGINS (wall, WEIR_BOUNDARY)
+            pairs[count++] = formatted("pipeline.solver=%s; pipeline.boundary=%s", solver, wall);
+    return pairs;
 }
 
 static void *memory(size_t count, size_t size)

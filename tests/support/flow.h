@@ -33,11 +33,12 @@ double flow_mean(flow *run, const char *column, double time, int stages);
  * The caller frees it. */
 double *flow_read(flow *run, const char *field);
 
-/* The names of the shipped plugins of a kind, so that a new one is tested too. */
-const char *flow_plugin(weir_kind kind, size_t index); /* NULL after the last */
-#define FOR_PLUGINS(name, kind)                                                                                        \
-    for (size_t name##_index = 0; flow_plugin(kind, name##_index); name##_index++)                                     \
-        for (const char *name = flow_plugin(kind, name##_index); name; (name) = NULL)
+/* Lists that end in NULL. They hold every shipped plugin, so that a new one is tested too. */
+const char *const *flow_plugins(weir_kind kind); /* names */
+const char *const *flow_pairs(void);             /* the settings for each solver with each wall */
+#define LIST_OF(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define FOR_EACH(item, list) for (const char *const *item##_next = (list), *(item); ((item) = *item##_next++);)
+#define FOR_PLUGINS(name, kind) FOR_EACH (name, flow_plugins(kind))
 
 /* Like assert_between, but the test goes on, so that one run shows every pipeline that is out of bounds.
  * FLOW_TEST fails it at its end. With WEIR_TEST_FIGURES set, the values within bounds are printed too. */
