@@ -28,7 +28,9 @@ bool mesh_read(surface *skin, const case_shape *shape, weir_error *error)
         return false;
     mesh_file mesh = {0};
     if (!reader(shape->file, MOST_TRIANGLES, &mesh))
-        return fail(error, WEIR_BAD_INPUT, "%s: cannot read the mesh %s: %s", shape->where, shape->file, mesh.reason);
+        return fail(error, WEIR_BAD_INPUT,
+                    "%s: cannot read the mesh %s: %s. Is it whole, and in a format such as OBJ, STL or PLY?",
+                    shape->where, shape->file, mesh.reason);
     if (!mesh.corners)
         return fail(error, WEIR_BAD_INPUT, "%s: the mesh %s has %zu triangles; it needs a surface of them, at most %d",
                     shape->where, shape->file, mesh.count, MOST_TRIANGLES);

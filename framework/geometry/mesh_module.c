@@ -4,6 +4,8 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <endian.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,8 +30,24 @@ static size_t gather(const struct aiScene *scene, float *corners)
     return count;
 }
 
+/* The triangles of a binary STL, which is known by a header that agrees with its size; else 0. */
+static size_t declared_triangles(const char *path)
+{
+    uint32_t header[21] = {0};
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return 0;
+    bool agrees = fread(header, sizeof header, 1, file) == 1 && fseek(file, 0, SEEK_END) == 0 &&
+                  ftell(file) == (long)sizeof header + 50L * le32toh(header[20]);
+    fclose(file);
+    return agrees ? le32toh(header[20]) : 0;
+}
+
 bool weir_read_mesh(const char *path, size_t most, mesh_file *mesh)
 {
+    mesh->count = declared_triangles(path);
+    if (mesh->count > most)
+        return true;
     const struct aiScene *scene =
         aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices);
     if (!scene) {

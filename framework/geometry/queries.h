@@ -185,6 +185,26 @@ WEIR_FUNCTION bool contact_distinct(const wall_view *view, const contact_search 
     return true;
 }
 
+/* The face beyond a convex edge that `hit` lies on or at the end of; -1 for none. */
+WEIR_FUNCTION int32_t hit_rim(const wall_view *view, face_hit hit)
+{
+    const wall_face *face = &view->faces[hit.face];
+    for (int edge = 0; edge < view->dimension; edge++)
+        if (face->kind[edge] == EDGE_CONVEX && (hit.feature == edge || hit.feature == FEATURE_CORNER + edge ||
+                                                hit.feature == FEATURE_CORNER + next_corner(edge)))
+            return face->beyond[edge];
+    return -1;
+}
+
+/* Whether a contact would misstate the distance. On a rough mesh the plane of a distant face may pass through the
+ * particle, and the line of a distant edge under it. */
+WEIR_FUNCTION bool contact_misleads(const wall_view *view, face_hit hit, int32_t rim, point stored)
+{
+    wall_contact contact = {hit.face, rim};
+    point at = body_place(&view->bodies[view->faces[hit.face].body], stored);
+    return fabsf(wall_measured(view, contact, at).distance - sqrtf(hit.squared)) > 0.5f * WALL_SLACK * view->spacing;
+}
+
 WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *search, face_hit hit, point stored)
 {
     const wall_face *face = &view->faces[hit.face];
@@ -202,7 +222,8 @@ WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *
             at_rim = edge_exposed(view, face, hit.feature, hit.at);
         bool bulges = point_dot(hit_normal(view, hit), overhang) > 1e-3f * point_length(overhang);
         if (at_rim)
-            return bulges && contact_distinct(view, search, now, body_turn(body, point_unit(gap)), 0.1f * slack);
+            return bulges && contact_distinct(view, search, now, body_turn(body, point_unit(gap)), 0.1f * slack) &&
+                   !contact_misleads(view, hit, hit_rim(view, hit), stored);
         bool foot = close || (bulges && height > WALL_SMOOTH_COSINE * sqrtf(hit.squared));
         if (!foot || !contact_distinct(view, search, now, normal, -slack))
             return false;
@@ -244,6 +265,10 @@ WEIR_FUNCTION bool contact_add(const wall_view *view, contact_search *search, po
         return false;
     point stored = body_stored(&view->bodies[view->faces[best.face].body], at);
     wall_contact contact = {best.face, rim_near(view, best_part, best, stored, reach)};
+    int32_t own_rim = hit_rim(view, best);
+    if (own_rim != contact.rim && contact_misleads(view, best, contact.rim, stored) &&
+        !contact_misleads(view, best, own_rim, stored))
+        contact.rim = own_rim;
     search->directions[search->count] = wall_measured(view, contact, at).normal;
     search->contacts[search->count++] = contact;
     return true;

@@ -203,6 +203,8 @@ static bool name_columns(const weir_table *table, int dimension, motion_column c
             channel++;
         if (channel == CHANNELS && i == 0)
             channel = TIME;
+        if (!has_numbers(table, i) && channel < TIME)
+            return fail(error, WEIR_BAD_INPUT, "the column \"%s\" holds no numbers; fill or remove it", name.word);
         if (!has_numbers(table, i))
             continue;
         if (channel == CHANNELS && !*name.word)
@@ -235,7 +237,9 @@ static bool gather(const weir_table *table, motion_column times, motion_column v
         knot added = {.time = cells[times.index] * times.factor, .measured = cells[values.index] * values.factor};
         if (isnan(added.measured))
             continue;
-        if (isnan(added.time) || (curve->count && added.time <= curve->knots[curve->count - 1].time))
+        if (isnan(added.time))
+            return fail(error, WEIR_BAD_INPUT, "row %zu of the numbers has no time", row + 1);
+        if (curve->count && added.time <= curve->knots[curve->count - 1].time)
             return fail(error, WEIR_BAD_INPUT, "the times must increase, but row %zu of the numbers has %g", row + 1,
                         cells[times.index]);
         curve->knots[curve->count++] = added;

@@ -1,9 +1,9 @@
 /* Meshes with each kind of fault, and those that weir ships. */
 #include "scenes.h"
 
+#include <endian.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
 #define SHIPPED SOURCE_FOLDER "/configs/meshes/"
 #define FLOOD "[water.flood]\nmin = -0.1 -0.1 -0.1\nmax = 0.9 0.9 0.9\n"
@@ -126,6 +126,20 @@ static void useless_files_are_refused_with_the_cause(void **state)
     assert_contains(scene_refusal(2, spacing, DROP_2D "[solid.a]\nfile = sheet.obj\n"), "needs dimension = 3");
 }
 
+static void too_many_triangles_are_refused_unread(void **state)
+{
+    (void)state;
+    FILE *file = fopen(scratch_path("huge.stl"), "wb");
+    const uint32_t header[21] = {[20] = htole32(5000000)};
+    assert_int_equal(fwrite(header, sizeof header, 1, file), 1);
+    assert_int_equal(fclose(file), 0);
+    assert_int_equal(truncate(scratch_path("huge.stl"), 84 + 50 * 5000000), 0);
+    assert_contains(scene_refusal(3, spacing, FLOOD "[solid.a]\nfile = huge.stl\n"), "5000000 triangles");
+    assert_int_equal(truncate(scratch_path("huge.stl"), 600000000), 0);
+    assert_contains(scene_refusal(3, spacing, FLOOD "[solid.a]\nfile = huge.stl\n"),
+                    "has 600 MB, and the limit is 512");
+}
+
 static void a_mesh_in_millimetres_is_refused_unless_it_is_scaled_or_fitted(void **state)
 {
     (void)state;
@@ -165,6 +179,7 @@ int main(void)
         cmocka_unit_test(parts_may_touch_overlap_or_nest),
         cmocka_unit_test(a_mesh_is_a_tank_whichever_way_it_faces),
         cmocka_unit_test(useless_files_are_refused_with_the_cause),
+        cmocka_unit_test(too_many_triangles_are_refused_unread),
         cmocka_unit_test(a_mesh_in_millimetres_is_refused_unless_it_is_scaled_or_fitted),
         cmocka_unit_test(the_shipped_meshes_need_no_mending),
     };

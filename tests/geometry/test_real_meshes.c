@@ -1,8 +1,6 @@
 /* Meshes as other people's tools wrote them. They lie in ../shared/meshes, and without them this is skipped. */
 #include "scenes.h"
 
-#include <string.h>
-
 typedef struct real_mesh {
     const char *name;
     double length;       /* the longest side of its box, in the file's units */
@@ -52,6 +50,21 @@ static double winding_number(const geometry *shapes, point at)
     return sum / (2 * M_PI);
 }
 
+/* A particle half a spacing from the surface must find that wall, and none that seems nearer than it is. */
+static void check_contacts(const geometry *shapes, site_set fill)
+{
+    float spacing = shapes->view.spacing;
+    for (size_t k = 0; k < fill.count; k += 1 + fill.count / 1000) {
+        point at = point_along(fill.sites[k].position, fill.sites[k].normal, fill.sites[k].depth + spacing / 2);
+        float distance = side_at(at, spacing).wall.distance, least = WALL_FAR;
+        wall_contact contacts[3];
+        for (int wall = walls_near(&shapes->view, at, 2.5f * spacing, contacts) - 1; wall >= 0; wall--)
+            least = fminf(least, wall_measured(&shapes->view, contacts[wall], at).distance);
+        if (distance > 0.25f * spacing)
+            assert_near(least / spacing, distance / spacing, WALL_SLACK);
+    }
+}
+
 static void check_mesh(void **state)
 {
     const real_mesh *mesh = *state;
@@ -67,9 +80,10 @@ static void check_mesh(void **state)
     assert_near(scene_water().count * cell / volume, 1, 0.03);
 
     geometry *shapes = open_scene(3, spacing, formatted(DROP_3D "[solid.a]\n%s", keys));
-    site_set fill = scene_fill(8 * spacing);
+    site_set fill = scene_fill(2 * spacing);
     for (const wall_site *site = fill.sites; site < fill.sites + fill.count; site++)
         assert_between(side_at(site->position, 1).wall.distance / spacing, -INFINITY, 0.01);
+    check_contacts(shapes, fill);
     for (int k = 0; k < 60; k++) {
         point at = sample_point(k, point_of(-spacing, -spacing, -spacing), point_of(spacing, spacing, spacing));
         at = point_add(at, fill.sites[k * fill.count / 60].position);
