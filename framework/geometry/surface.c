@@ -143,6 +143,44 @@ static bool same_place(place a, place b)
     return a.at[0] == b.at[0] && a.at[1] == b.at[1];
 }
 
+typedef struct polygon_side {
+    double left, right;
+    size_t from;
+} polygon_side;
+
+static int leftmost_first(const void *one, const void *another)
+{
+    const polygon_side *a = one, *b = another;
+    return a->left != b->left ? (a->left < b->left ? -1 : 1) : (a->from < b->from ? -1 : 1);
+}
+
+/* Only sides that overlap along x are compared. */
+static bool check_outline(const surface *skin, const case_shape *shape, weir_error *error)
+{
+    const place *at = skin->vertices.items;
+    size_t count = skin->vertices.count;
+    polygon_side *sides = allocate(count, sizeof *sides, error);
+    if (!sides)
+        return false;
+    for (size_t k = 0; k < count; k++) {
+        double from = at[k].at[0], to = at[(k + 1) % count].at[0];
+        sides[k] = (polygon_side){fmin(from, to), fmax(from, to), k};
+    }
+    qsort(sides, count, sizeof *sides, leftmost_first);
+    bool simple = true;
+    for (size_t k = 0; simple && k < count; k++)
+        for (size_t later = k + 1; simple && later < count && sides[later].left <= sides[k].right; later++) {
+            size_t i = sides[k].from, j = sides[later].from, after_i = (i + 1) % count, after_j = (j + 1) % count;
+            if (after_i != j && after_j != i && segments_meet(at[i], at[after_i], at[j], at[after_j]))
+                simple = fail(error, WEIR_BAD_INPUT,
+                              "%s: the polygon of [%s] crosses or touches itself, on its sides from (%g, %g) and from "
+                              "(%g, %g); give the points in order round its outline",
+                              shape->where, shape->section, at[i].at[0], at[i].at[1], at[j].at[0], at[j].at[1]);
+        }
+    free(sides);
+    return simple;
+}
+
 static bool make_polygon(surface *skin, const case_shape *shape, weir_error *error)
 {
     for (size_t k = 0; k < shape->point_count; k++) { /* people repeat points, above all the first */
@@ -154,15 +192,7 @@ static bool make_polygon(surface *skin, const case_shape *shape, weir_error *err
     const place *at = skin->vertices.items;
     if (skin->vertices.count > 1 && same_place(at[0], at[skin->vertices.count - 1]))
         skin->vertices.count--;
-    size_t count = skin->vertices.count;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 2; j < count - (i == 0); j++)
-            if (segments_meet(at[i], at[i + 1], at[j], at[(j + 1) % count]))
-                return fail(error, WEIR_BAD_INPUT,
-                            "%s: the polygon of [%s] crosses or touches itself, on its sides from (%g, %g) and from "
-                            "(%g, %g); give the points in order round its outline",
-                            shape->where, shape->section, at[i].at[0], at[i].at[1], at[j].at[0], at[j].at[1]);
-    return close_outline(skin, error);
+    return check_outline(skin, shape, error) && close_outline(skin, error);
 }
 
 /* The number of chords in a circle: a multiple of four, and enough for its edges to count as smooth. */

@@ -193,7 +193,6 @@ static point sample_face(const wall_face *face, int index, int dimension)
 
 bool wetted_check_thickness(const geometry *shapes, weir_log log, weir_error *error)
 {
-    enum { SAMPLES = 1000 };
     const face_store *wetted = &shapes->private_part->wetted;
     const wall_face *end = wetted->faces.items + wetted->faces.count;
     int dimension = shapes->view.dimension;
@@ -202,24 +201,25 @@ bool wetted_check_thickness(const geometry *shapes, weir_log log, weir_error *er
         int samples = 0, thin = 0;
         for (const wall_face *face = wetted->faces.items; face < end; face++)
             area += face->body == body ? face_area(face, dimension) : 0;
+        int wanted = (int)fmin(fmax(area / pow(spacing, dimension - 1), 30), 1000); /* one for each particle there */
         for (const wall_face *face = wetted->faces.items; face < end; face++) {
             passed += face->body == body ? face_area(face, dimension) : 0;
-            for (; (samples + 0.5) * area < passed * SAMPLES; samples++) {
+            for (; (samples + 0.5) * area < passed * wanted; samples++) {
                 float found = thinness(shapes, face, sample_face(face, samples, dimension));
                 thin += found > 0;
                 thickness += found * spacing;
             }
         }
         const case_shape *shape = &shapes->private_part->description->walls[body].shape;
-        if (thin > SAMPLES / 2)
+        if (thin > wanted / 2)
             return fail(
                 error, WEIR_BAD_INPUT,
                 "%s: [%s] is too thin to hold water: about %.2g m over %d%% of its surface. It must be at least "
                 "one spacing, %g m, thick, and better two: thicken it or use a finer spacing",
-                shape->where, shape->section, thickness / thin, 100 * thin / SAMPLES, spacing);
-        if (thin > SAMPLES / 5)
+                shape->where, shape->section, thickness / thin, 100 * thin / wanted, spacing);
+        if (thin > wanted / 5)
             say(log, WEIR_WARNING, "%s: %d%% of [%s] is thinner than the spacing of %g m, and water may pass there",
-                shape->where, 100 * thin / SAMPLES, shape->section, spacing);
+                shape->where, 100 * thin / wanted, shape->section, spacing);
     }
     return true;
 }
