@@ -28,3 +28,4 @@ list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE object
 add_library(weir SHARED ${objects})
 target_link_libraries(weir PUBLIC weir::sdk PRIVATE ${parts})
 add_dependencies(weir host_arrays host_lists host_geometry host_particles)
+add_subdirectory(mpi)

@@ -1,6 +1,6 @@
 # Everything but main(), so that tests can link it. Each folder below adds its sources with target_sources().
-add_library(weir_tools STATIC cases.c check.c messages.c options.c plugins.c progress.c run.c spawn.c)
-target_include_directories(weir_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(weir_tools STATIC cases.c check.c messages.c options.c plugins.c progress.c ranks.c run.c spawn.c)
+target_include_directories(weir_tools PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/framework)
 target_link_libraries(weir_tools PUBLIC weir::sdk $<TARGET_NAME_IF_EXISTS:weir> m)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

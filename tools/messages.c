@@ -1,6 +1,7 @@
 /* What the command says on stderr, and the exit status that goes with an error. */
 #include "command.h"
 #include "progress.h"
+#include "ranks.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ void command_set_quiet(bool quiet)
 /* Messages quote users' files, whose control characters must not reach the terminal. */
 static void print_message(const char *prefix, const char *text)
 {
+    if (ranks_silent())
+        return;
     progress_clear();
     char *line = command_format("weir: %s%s\n", prefix, text);
     for (char *letter = line; *letter; letter++)
@@ -79,6 +82,12 @@ bool command_fail(weir_error *error, weir_status status, const char *format, ...
 
 int command_status(const weir_error *error)
 {
+    if (ranks_silent()) {
+        weir_error for_first = *error;
+        if (error->status != WEIR_OK)
+            ranks_team()->conclude(&for_first);
+        return WEIR_OK;
+    }
     if (error->status != WEIR_OK)
         print_message(error->status == WEIR_INTERRUPTED ? "" : "error: ", error->message);
     return (int)error->status;

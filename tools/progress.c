@@ -1,6 +1,8 @@
 /* The progress bar, and the signals that end a run early. */
 #include "progress.h"
 
+#include "ranks.h"
+
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,12 +13,14 @@
 enum { BAR_WIDTH = 20 };
 static const double REDRAW_SECONDS = 0.2;
 
+const int stop_signals[STOP_SIGNALS] = {SIGINT, SIGTERM, SIGUSR1};
+
 static struct {
     const char *label;
     bool visible, drawn;
     double first_seconds, first_fraction; /* a resumed run does not start from nothing */
     double drawn_seconds;
-    struct sigaction on_interrupt, on_terminate;
+    struct sigaction usual[STOP_SIGNALS];
 } bar;
 
 /* It stays set, so that a signal at the very end of one case still stops a series of them. */
@@ -31,11 +35,11 @@ static void ask_to_stop(int number)
 void progress_begin(const char *label, bool visible)
 {
     bar.label = label;
-    bar.visible = visible && isatty(STDERR_FILENO);
+    bar.visible = visible && !ranks_silent() && isatty(STDERR_FILENO);
     bar.first_seconds = NAN;
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, &bar.on_interrupt);
-    sigaction(SIGTERM, &action, &bar.on_terminate);
+    for (int k = 0; k < STOP_SIGNALS; k++)
+        sigaction(stop_signals[k], &action, &bar.usual[k]);
 }
 
 void progress_clear(void)
@@ -48,8 +52,9 @@ void progress_clear(void)
 void progress_end(void)
 {
     progress_clear();
-    sigaction(SIGINT, &bar.on_interrupt, NULL);
-    sigaction(SIGTERM, &bar.on_terminate, NULL);
+    /* mpirun repeats a signal, and a second one must not end a rank that is on its way out. */
+    for (int k = 0; k < STOP_SIGNALS && !(stop_asked && ranks_team()); k++)
+        sigaction(stop_signals[k], &bar.usual[k], NULL);
 }
 
 static void draw(const weir_summary *summary, double fraction, double seconds_left)

@@ -4,7 +4,11 @@
 
 #include <weir/weir.h>
 
-/* Until progress_end, SIGINT and SIGTERM only ask the run to stop. The bar shows if `visible` and on a terminal. */
+/* SIGINT, SIGTERM, and SIGUSR1, which mpirun hands on to its ranks without killing them afterwards. */
+enum { STOP_SIGNALS = 3 };
+extern const int stop_signals[STOP_SIGNALS];
+
+/* Until progress_end, those signals only ask the run to stop. The bar shows if `visible` and on a terminal. */
 void progress_begin(const char *label, bool visible);
 /* The `progress` of weir_run_options. */
 bool progress_update(void *user, const weir_summary *summary);

@@ -1,5 +1,6 @@
 /* weir run: one case, into one folder. */
 #include "command.h"
+#include "ranks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +21,19 @@ static void print_summary(const weir_summary *summary, const char *folder)
     printf("Results are in %s\n", folder);
 }
 
+/* The first rank goes ahead, so that a plugin's source is compiled once. */
+static weir_catalog *load_plugins(const command_line *line, weir_error *error)
+{
+    const team *ranks = ranks_team();
+    if (ranks && ranks->rank && !ranks->agree(error))
+        return NULL;
+    weir_catalog *catalog = command_catalog(line, error);
+    if (!ranks || ranks->rank || ranks->agree(error))
+        return catalog;
+    weir_catalog_close(catalog);
+    return NULL;
+}
+
 int command_run(int argc, char **argv)
 {
     static const command_syntax syntax = {
@@ -35,11 +49,12 @@ int command_run(int argc, char **argv)
     weir_error error = {0};
     char *folder = command_folder(line.arguments.words[0], &line);
     weir_config *config = command_config(line.arguments.words[0], &line, &error);
-    weir_catalog *catalog = config ? command_catalog(&line, &error) : NULL;
+    bool same = config && ranks_share(folder, &error) && ranks_share_config(config, &error);
+    weir_catalog *catalog = same ? load_plugins(&line, &error) : NULL;
     weir_summary summary = {0};
     if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error))
         print_summary(&summary, folder);
-    if (summary.particles && error.status != WEIR_BAD_INPUT)
+    if (summary.particles && error.status != WEIR_BAD_INPUT && !summary.rank)
         report_run(folder); /* after a failure it only clears an earlier run's figures */
     weir_catalog_close(catalog);
     weir_config_free(config);

@@ -1,7 +1,19 @@
-/* The team of one process. */
+/* The team of one process, and the way to a larger one. */
 #include "common/team.h"
 
+#include "common/report.h"
+
 #include <string.h>
+
+static bool agree(weir_error *error)
+{
+    return error->status == WEIR_OK;
+}
+
+static void conclude(weir_error *error)
+{
+    (void)error;
+}
 
 static void sum(double *values, size_t count) // NOLINT(readability-non-const-parameter): other teams write them
 {
@@ -20,4 +32,10 @@ static void exchange(const void *send, const size_t *send_bytes, void *receive, 
         memcpy(receive, send, *send_bytes);
 }
 
-const team solo_team = {.size = 1, .node_size = 1, .sum = sum, .gather_all = gather_all, .exchange = exchange};
+const team solo_team = {0, 1, 0, 1, agree, conclude, sum, gather_all, exchange};
+
+const team *weir_team_join(weir_error *error)
+{
+    team_opener *open = (team_opener *)module_symbol("mpi", "weir_team_open", "MPI", error);
+    return open ? open(error) : NULL;
+}

@@ -1,6 +1,7 @@
 /* Sharing the particles out among the ranks, by recursive bisection. Halos follow the particles wherever they are, so
  * this is needed for speed alone, and only now and then. */
 #include "engine/engine.h"
+#include "engine/ranks.h"
 
 enum { SAMPLES = 2048 }; /* from each rank */
 
@@ -91,13 +92,13 @@ static void migrate(weir_simulation *sim, const uint32_t *places, const size_t *
     make_room(sim, WEIR_FLUID, arriving);
     float *column = host_memory(sim, (size_t)leaving + (leaving > arriving ? leaving : arriving), sizeof *column);
     for (field *each = sim->fields; each < sim->fields + sim->field_count; each++)
-        for (uint32_t k = 0; each->follows && k < each->columns && !failed(sim); k++) {
+        for (uint32_t k = 0; each->follows && each->values[WEIR_FLUID].data && k < each->columns && !failed(sim); k++) {
             float *outgoing = column, *other = column + leaving;
             float *values = values_of(sim, each, WEIR_FLUID) + k * sim->stride[WEIR_FLUID];
             copy_bytes(sim, other, values, leaving * sizeof *other);
             for (uint32_t index = 0; index < leaving; index++)
                 outgoing[places[index]] = other[index];
-            sim->ranks->exchange(outgoing, sent, other, received);
+            exchange_items(sim, outgoing, sent, other, received, sizeof *other);
             copy_bytes(sim, values, other, arriving * sizeof *other);
         }
     free(column);
@@ -111,23 +112,20 @@ void balance_ranks(weir_simulation *sim)
     float *position = host_memory(sim, count, 3 * sizeof *position);
     int *owners = host_memory(sim, count, sizeof *owners);
     uint32_t *places = host_memory(sim, count, sizeof *places);
-    size_t *sent = host_memory(sim, 4 * ranks, sizeof *sent);
+    size_t *sent = host_memory(sim, 3 * ranks, sizeof *sent);
     if (sent) {
-        size_t *received = sent + ranks, *next = received + ranks, *one_each = next + ranks, arriving = 0;
+        size_t *received = sent + ranks, *next = received + ranks, arriving = 0;
         download_field(sim, sim->position, WEIR_FLUID, position);
         choose_ranks(sim, position, owners);
         for (size_t index = 0; index < count; index++)
-            sent[owners[index]] += sizeof(float);
-        for (size_t rank = 0; rank < ranks; rank++) {
-            next[rank] = rank ? next[rank - 1] + sent[rank - 1] / sizeof(float) : 0;
-            one_each[rank] = sizeof *sent;
-        }
+            sent[owners[index]]++;
+        for (size_t rank = 1; rank < ranks; rank++)
+            next[rank] = next[rank - 1] + sent[rank - 1];
         for (size_t index = 0; index < count; index++)
             places[index] = (uint32_t)next[owners[index]]++;
-        if (!failed(sim))
-            sim->ranks->exchange(sent, one_each, received, one_each);
+        exchange_items(sim, sent, NULL, received, NULL, sizeof *sent);
         for (size_t rank = 0; rank < ranks; rank++)
-            arriving += received[rank] / sizeof(float);
+            arriving += received[rank];
         migrate(sim, places, sent, received, (uint32_t)arriving);
     }
     free(position);

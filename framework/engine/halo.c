@@ -1,15 +1,32 @@
 /* Halos: copies of the particles that lie beyond a periodic face, or belong to another rank. They follow a rank's own
  * particles in every field, and are brought up to date when a pass is about to read them. */
 #include "engine/engine.h"
+#include "engine/ranks.h"
 
-typedef struct extent {
-    float low[3], high[3];
-} extent;
+bool ranks_agree(weir_simulation *sim)
+{
+    if (!sim->failed_together)
+        sim->failed_together = !sim->ranks->agree(&sim->error);
+    return !sim->failed_together;
+}
 
 void gather_from_all(weir_simulation *sim, const void *mine, void *all, size_t bytes)
 {
-    if (!failed(sim))
+    if (ranks_agree(sim))
         sim->ranks->gather_all(mine, all, bytes);
+}
+
+void exchange_items(weir_simulation *sim, const void *send, const size_t *sent, void *receive, const size_t *received,
+                    size_t width)
+{
+    size_t ranks = (size_t)sim->ranks->size, *bytes = host_memory(sim, 2 * ranks, sizeof *bytes);
+    for (size_t rank = 0; bytes && rank < ranks; rank++) {
+        bytes[rank] = (sent ? sent[rank] : 1) * width;
+        bytes[ranks + rank] = (received ? received[rank] : 1) * width;
+    }
+    if (bytes && ranks_agree(sim))
+        sim->ranks->exchange(send, bytes, receive, bytes + ranks);
+    free(bytes);
 }
 
 void *gather_at_root(weir_simulation *sim, const void *mine, size_t count, size_t *total)
@@ -26,10 +43,8 @@ void *gather_at_root(weir_simulation *sim, const void *mine, size_t count, size_
     for (size_t rank = 0; rank < ranks; rank++)
         bytes += received[rank];
     void *all = host_memory(sim, bytes, 1);
-    if (all) {
-        sim->ranks->exchange(mine, sent, all, received);
-        *total = bytes / sizeof(float);
-    }
+    exchange_items(sim, mine, sent, all, received, 1);
+    *total = failed(sim) ? 0 : bytes / sizeof(float);
     free(sent);
     return all;
 }
@@ -49,21 +64,23 @@ static float halo_depth(const weir_simulation *sim)
     return (sim->scene.largest_support + sim->scene.skin) * (!particles ? 1.0f : flat ? 2.0f : 3.0f);
 }
 
-static extent own_extent(weir_simulation *sim)
+rank_box *gather_extents(weir_simulation *sim, field *places)
 {
     weir_totals totals[3] = {{0}};
-    total_columns(sim, values_of(sim, sim->position, WEIR_FLUID), false, sim->count[WEIR_FLUID],
-                  sim->stride[WEIR_FLUID], (uint32_t)sim->summary.dimension, totals);
-    extent own;
+    total_columns(sim, values_of(sim, places, WEIR_FLUID), false, sim->count[WEIR_FLUID], sim->stride[WEIR_FLUID],
+                  (uint32_t)sim->summary.dimension, totals);
+    rank_box own;
     for (int axis = 0; axis < 3; axis++) {
         own.low[axis] = sim->count[WEIR_FLUID] ? (float)totals[axis].least : INFINITY;
         own.high[axis] = sim->count[WEIR_FLUID] ? (float)totals[axis].most : -INFINITY;
     }
-    return own;
+    rank_box *extents = host_memory(sim, (size_t)sim->ranks->size, sizeof *extents);
+    gather_from_all(sim, &own, extents, sizeof own);
+    return extents;
 }
 
-/* Adds the particles that, moved by whole periods, lie near another extent. */
-static void select_for(weir_simulation *sim, const extent *own, const extent *theirs, const int periods[3])
+/* Adds the particles that, moved by whole periods, lie near another box. */
+static void select_for(weir_simulation *sim, const rank_box *own, const rank_box *theirs, const int periods[3])
 {
     uint32_t count = sim->count[WEIR_FLUID];
     halo_arguments selection = {.values = values_of(sim, sim->position, WEIR_FLUID), .stride = sim->stride[WEIR_FLUID]};
@@ -87,7 +104,7 @@ static void select_for(weir_simulation *sim, const extent *own, const extent *th
     sim->sent_count += chosen;
 }
 
-static void select_all(weir_simulation *sim, const extent *extents)
+static void select_all(weir_simulation *sim, const rank_box *extents)
 {
     int most[3], periods[3], own = sim->ranks->rank;
     for (int axis = 0; axis < 3; axis++) {
@@ -106,35 +123,20 @@ static void select_all(weir_simulation *sim, const extent *extents)
     }
 }
 
-/* Sends `width` bytes for each of sent[rank] items. */
-static void exchange(weir_simulation *sim, const void *send, const size_t *sent, void *receive, const size_t *received,
-                     size_t width)
-{
-    size_t ranks = (size_t)sim->ranks->size, *bytes = host_memory(sim, 2 * ranks, sizeof *bytes);
-    if (!bytes)
-        return;
-    for (size_t rank = 0; rank < ranks; rank++) {
-        bytes[rank] = (sent ? sent[rank] : 1) * width;
-        bytes[ranks + rank] = (received ? received[rank] : 1) * width;
-    }
-    sim->ranks->exchange(send, bytes, receive, bytes + ranks);
-    free(bytes);
-}
-
 void find_halo(weir_simulation *sim)
 {
     if (!has_halo(sim))
         return;
-    extent own = own_extent(sim), *extents = host_memory(sim, (size_t)sim->ranks->size, sizeof *extents);
-    gather_from_all(sim, &own, extents, sizeof own);
-    if (extents)
+    rank_box *extents = gather_extents(sim, sim->position);
+    if (!failed(sim))
         select_all(sim, extents);
     free(extents);
-    exchange(sim, sim->sent_to, NULL, sim->received_from, NULL, sizeof(size_t));
-    sim->halo_count = 0;
+    exchange_items(sim, sim->sent_to, NULL, sim->received_from, NULL, sizeof(size_t));
+    size_t arriving = 0;
     for (int rank = 0; rank < sim->ranks->size; rank++)
-        sim->halo_count += (uint32_t)sim->received_from[rank];
-    make_room(sim, WEIR_FLUID, (size_t)sim->count[WEIR_FLUID] + sim->halo_count);
+        arriving += sim->received_from[rank];
+    make_room(sim, WEIR_FLUID, sim->count[WEIR_FLUID] + arriving);
+    sim->halo_count = failed(sim) ? 0 : (uint32_t)arriving;
     for (size_t k = 0; k < sim->field_count; k++)
         sim->fields[k].stale = true;
 }
@@ -148,7 +150,7 @@ static float *trade(weir_simulation *sim, const float *outgoing, size_t width)
     if (!staged)
         return NULL;
     copy_bytes(sim, staged, outgoing, out_bytes);
-    exchange(sim, staged, sim->sent_to, staged + out_bytes, sim->received_from, width);
+    exchange_items(sim, staged, sim->sent_to, staged + out_bytes, sim->received_from, width);
     copy_bytes(sim, incoming, staged + out_bytes, in_bytes);
     free(staged);
     sim->summary.halo_bytes += (int64_t)(out_bytes - sim->sent_to[sim->ranks->rank] * width);

@@ -1,0 +1,18 @@
+/* The command under mpirun. The first rank speaks and gives the exit status for all. */
+#ifndef WEIR_TOOLS_RANKS_H
+#define WEIR_TOOLS_RANKS_H
+
+#include "common/team.h"
+
+/* Joins the other ranks, if a launcher has started several; without one, MPI is never loaded. Returns whether this
+ * process has a part in the command. Exits if MPI cannot be used. */
+bool ranks_join(const char *command);
+/* NULL if this process is on its own, as the child that runs one job is. */
+const team *ranks_team(void);
+bool ranks_silent(void);
+/* Fails on all ranks unless each has this same text. */
+bool ranks_share(const char *text, weir_error *error);
+/* Likewise, for a config's settings. */
+bool ranks_share_config(const weir_config *config, weir_error *error);
+
+#endif
