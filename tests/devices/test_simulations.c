@@ -37,8 +37,11 @@ static const char *disordered_case(int dimension)
     srand48(1);
     for (int site = 0, side = dimension == 2 ? 11 : 5; site < pow(side, dimension); site++) {
         double low[3], velocity[3];
-        for (int axis = 0, rest = site; axis < 3; axis++, rest /= side)
-            low[axis] = SPACING * (rest % side + 0.1 * jitter()), velocity[axis] = 0.1 * SPEED * jitter();
+        for (int axis = 0, rest = site; axis < 3; axis++, rest /= side) {
+            /* The layer at a wall keeps its distance, or the set-up would relax the disorder away. */
+            low[axis] = rest % side ? SPACING * (rest % side + 0.1 * jitter()) : 0;
+            velocity[axis] = 0.1 * SPEED * jitter();
+        }
         fprintf(file, "[water.w%d]\nmin = %s\nmax = %s\nvelocity = %s\n", site,
                 point(dimension, low[0], low[1], low[2]),
                 point(dimension, low[0] + SPACING, low[1] + SPACING, low[2] + SPACING),
@@ -141,6 +144,24 @@ static void one_step_agrees_with_the_cpu_for_every_plugin(void **state)
     }
     print_message("largest difference after one step: %.1e\n", worst);
     assert_between(worst, 0, ROUNDING);
+}
+
+static void every_size_of_group_finds_the_same_neighbours(void **state)
+{
+    (void)state;
+    const char *text = disordered_case(3);
+    weir_simulation *cpu = open_case(text, NULL, "cpu");
+    take_steps(cpu, 1);
+    for (int size = 1; size <= 32; size *= 2) {
+        setenv("WEIR_GROUP_SIZE", formatted("%d", size), 1);
+        weir_simulation *tested = open_case(text, NULL, device_name);
+        unsetenv("WEIR_GROUP_SIZE");
+        take_steps(tested, 1);
+        double gap = difference(cpu, tested);
+        assert_between(gap, 0, ROUNDING);
+        weir_close(tested);
+    }
+    weir_close(cpu);
 }
 
 static void two_runs_give_the_same_bits_for_every_plugin(void **state)
@@ -262,6 +283,7 @@ int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_step_agrees_with_the_cpu_for_every_plugin),
+        cmocka_unit_test(every_size_of_group_finds_the_same_neighbours),
         cmocka_unit_test(two_runs_give_the_same_bits_for_every_plugin),
         cmocka_unit_test(a_dam_breaks_alike),
         cmocka_unit_test(moving_walls_and_probes_agree),
