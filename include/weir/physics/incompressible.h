@@ -1,0 +1,286 @@
+/* What the iterative solvers share: summation density, the explicit forces, and a projected Jacobi iteration on the
+ * pressure. A solver supplies the pass that predicts each particle's compression. */
+#ifndef WEIR_PHYSICS_INCOMPRESSIBLE_H
+#define WEIR_PHYSICS_INCOMPRESSIBLE_H
+
+#include <weir/physics/walls.h>
+
+struct settings {
+    float tolerance, divergence_tolerance, courant, relaxation;
+    int least_iterations, most_iterations, chebyshev;
+
+    float lattice_diagonal, lattice_eigenvalue; /* 1/m^2 */
+    float rest_fill;                            /* 1, or in a full tank the mean, which no pressure can change */
+    float step, momentum, blend;                /* of the iteration under way */
+    float base_pressure;
+    int keep_volume; /* whether it undoes the compression so far, or only stops its growth */
+};
+
+#define INCOMPRESSIBLE_SETTINGS(default_courant)                                                                       \
+    WEIR_NUMBER(tolerance, "", "0.001", 1e-7, 0.1, "The mean compression that a step may leave"),                      \
+        WEIR_INTEGER(least_iterations, "2", 1, 1000, "Of each solve"),                                                 \
+        WEIR_INTEGER(most_iterations, "100", 1, 100000, "A solve that needs more is counted as unconverged"),          \
+        WEIR_NUMBER(courant, "", default_courant, 0.001, 1, "The automatic step, in spacings over the top speed"),     \
+        WEIR_SWITCH(chebyshev, "on", "Accelerates the Jacobi iteration; off is the papers' plain form"),               \
+        WEIR_NUMBER(relaxation, "", "0.8", 0.01, 2, "Jacobi's step, over the largest eigenvalue on the lattice")
+
+WEIR_FIELD(real, fill, WEIR_SCRATCH);       /* density over rest density */
+WEIR_FIELD(real, compliance, WEIR_SCRATCH); /* 1/Pa: the most compression that a unit of pressure undoes in a step */
+WEIR_FIELD(real, compression, WEIR_SCRATCH);
+WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);  /* by all but pressure */
+WEIR_FIELD(vector, free_velocity, WEIR_SCRATCH); /* before pressure */
+WEIR_FIELD(vector, earlier_velocity, WEIR_SCRATCH);
+WEIR_FIELD(real, applied_pressure, WEIR_SCRATCH); /* that gave `velocity`; `pressure` is an iteration ahead */
+WEIR_FIELD(real, earlier_pressure, WEIR_SCRATCH); /* that gave `earlier_velocity` */
+
+#define compliance_for(diagonal)                                                                                       \
+    (max((diagonal) / settings->lattice_diagonal, 1.0f) *                                                              \
+     (settings->lattice_eigenvalue * scene->dt * scene->dt / scene->density))
+
+WEIR_PASS(sum_neighbourhood, WEIR_FLUID, READS(velocity, wall_acceleration, pair_fill, pair_gradient),
+          NEIGHBOURS(velocity), WALL_NEIGHBOURS(volume, WALL_VISCOSITY_FIELDS),
+          WRITES(fill, density, compliance, acceleration))
+{
+    vector velocity = own(velocity), gradient = zero_vector, viscous = zero_vector, wall_gradient = zero_vector;
+    real fill = zero, squares = zero;
+    WEIR_NEIGHBOURS (n) {
+        fill += n.w;
+        gradient = add(gradient, n.gradient);
+        squares += square(n.slope * scene->volume * n.distance);
+        viscous = add(viscous, pair_viscosity(scene, subtract(velocity, other(velocity, n)), &n));
+    }
+    fill *= scene->volume;
+    viscous = scale(viscous, scene->volume);
+    WEIR_WALL_NEIGHBOURS (n) {
+        fill += wall(volume, n) * n.w;
+        wall_gradient = add_scaled(wall_gradient, n.gradient, wall(volume, n));
+        squares += square(n.slope * wall(volume, n) * n.distance);
+        viscous = add_scaled(viscous, wall_pair_viscosity(velocity, n), wall(volume, n));
+    }
+    if (scene->walls & WEIR_WALLS_PAIRED) {
+        fill += own(pair_fill);
+        wall_gradient = add(wall_gradient, own(pair_gradient));
+        squares += dot(own(pair_gradient), own(pair_gradient));
+    }
+    if (scene->walls & WEIR_WALLS_PUSH)
+        viscous = add(viscous, own(wall_acceleration));
+    gradient = add_scaled(wall_gradient, gradient, scene->volume);
+    put(fill, fill);
+    put(density, scene->density * fill);
+    put(compliance, compliance_for(squares + dot(gradient, gradient)));
+    put(acceleration, add(viscous, uniform(scene->gravity)));
+}
+
+WEIR_PASS(apply_explicit_forces, WEIR_FLUID, READS(velocity, acceleration), WRITES(velocity))
+{
+    put(velocity, add_scaled(own(velocity), own(acceleration), scene->dt));
+}
+
+WEIR_PASS(advect, WEIR_FLUID, READS(position, velocity), WRITES(position))
+{
+    put(position, add_scaled(own(position), own(velocity), scene->dt));
+}
+
+/* ---- The iteration ---- */
+
+/* Every solve starts cold. A warm start delays the pressure's answer to the water's slowest mode, and deep water then
+ * bounces; Chebyshev's weights save more iterations than it would. */
+#define PRESSURES pressure, applied_pressure, earlier_pressure
+#define start_cold()                                                                                                   \
+    (put(pressure, splat(settings->base_pressure)), put(applied_pressure, splat(settings->base_pressure)))
+
+WEIR_PASS(begin_solve, WEIR_FLUID, READS(velocity), WRITES(free_velocity, PRESSURES))
+{
+    put(free_velocity, own(velocity));
+    start_cold();
+}
+
+WEIR_PASS(begin_wall_solve, WEIR_WALL, WRITES(PRESSURES))
+{
+    start_cold();
+}
+
+WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, pair_gradient), NEIGHBOURS(pressure),
+          WALL_NEIGHBOURS(volume, WALL_PRESSURE_FIELDS), WRITES(velocity, earlier_velocity))
+{
+    real pressure = own(pressure);
+    vector sum = zero_vector;
+    WEIR_NEIGHBOURS (n)
+        sum = add_scaled(sum, n.r, n.slope * (pressure + other(pressure, n)));
+    sum = scale(sum, scene->volume);
+    WEIR_WALL_NEIGHBOURS (n)
+        sum = add_scaled(sum, n.r, n.slope * wall(volume, n) * wall_pair_pressure(pressure, n));
+    if (scene->walls & WEIR_WALLS_PAIRED)
+        sum = add_scaled(sum, own(pair_gradient), 2.0f * pressure);
+    put(earlier_velocity, own(velocity));
+    put(velocity, add_scaled(own(free_velocity), sum, -scene->dt / scene->density));
+}
+
+/* The compression to be undone, given how much the fill grows in this step. A step that is cut short undoes only its
+ * share of the old compression, or it would give the water a kick. */
+WEIR_INLINE real residual_of(const weir_scene *scene, const struct settings *settings, real fill, real growth)
+{
+    real excess = fill - settings->rest_fill;
+    if (!settings->keep_volume)
+        return select(fill > 0.9f, growth, zero);
+    return growth + min(excess, excess * (scene->dt < scene->full_dt ? scene->dt / scene->full_dt : 1.0f));
+}
+
+/* Ends a pass that declares READS(pressure, applied_pressure) and WRITES(PRESSURES). */
+#define improve_pressure(residual, compliance)                                                                         \
+    do {                                                                                                               \
+        real present = own(pressure), before = own(applied_pressure);                                                  \
+        real change = settings->step * (residual) / (compliance) + settings->momentum * (present - before);            \
+        put(earlier_pressure, before);                                                                                 \
+        put(applied_pressure, present);                                                                                \
+        put(pressure, max(zero, present + change));                                                                    \
+    } while (0)
+
+/* The fill's growth to first order, by the continuity equation. */
+WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, compliance, pressure, applied_pressure),
+          READS(pair_gradient, pair_velocity), NEIGHBOURS(velocity), WALL_NEIGHBOURS(velocity, volume),
+          WRITES(compression, PRESSURES))
+{
+    vector velocity = own(velocity);
+    real rate = zero;
+    WEIR_NEIGHBOURS (n)
+        rate += n.slope * dot(subtract(velocity, other(velocity, n)), n.r);
+    rate *= scene->volume;
+    WEIR_WALL_NEIGHBOURS (n)
+        rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
+    if (scene->walls & WEIR_WALLS_PAIRED)
+        rate += dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
+    real residual = residual_of(scene, settings, own(fill), scene->dt * rate);
+    put(compression, max(zero, residual));
+    improve_pressure(residual, own(compliance));
+}
+
+/* Solved walls are water that cannot move. */
+WEIR_PASS(predict_at_walls, WEIR_WALL, READS(velocity, wall_fill, pressure, applied_pressure), NEIGHBOURS(velocity),
+          WRITES(PRESSURES))
+{
+    real fill = zero, rate = zero, squares = zero;
+    WEIR_NEIGHBOURS (n) {
+        fill += n.w;
+        rate += n.slope * dot(subtract(own(velocity), other(velocity, n)), n.r);
+        squares += square(n.slope * scene->volume * n.distance);
+    }
+    real residual =
+        residual_of(scene, settings, own(wall_fill) + scene->volume * fill, scene->dt * scene->volume * rate);
+    improve_pressure(residual, compliance_for(squares));
+}
+
+#define blended_pressure() (own(earlier_pressure) + settings->blend * (own(applied_pressure) - own(earlier_pressure)))
+
+WEIR_PASS(end_solve, WEIR_FLUID, READS(velocity, earlier_velocity, applied_pressure, earlier_pressure),
+          WRITES(velocity, pressure))
+{
+    put(velocity, add_scaled(own(earlier_velocity), subtract(own(velocity), own(earlier_velocity)), settings->blend));
+    put(pressure, blended_pressure());
+}
+
+WEIR_PASS(end_wall_solve, WEIR_WALL, READS(applied_pressure, earlier_pressure), WRITES(pressure))
+{
+    put(pressure, blended_pressure());
+}
+
+/* Improves the pressure, and returns the mean compression before that. The weights are those of Chebyshev polynomials
+ * of the fourth kind (Lottes 2023, Numer. Linear Algebra Appl. 30, e2518): n iterations then carry pressure n spacings,
+ * not the root of n. They start again now and then, because walls and the cut at zero are not linear. */
+WEIR_UNUSED static double predict(weir_host *host, const weir_pass *prediction, unsigned increment, int iteration)
+{
+    struct settings *settings = SETTINGS(host);
+    float order = (float)(iteration % 16 + 1);
+    settings->step = settings->relaxation * (settings->chebyshev ? (8 * order - 4) / (2 * order + 1) : 1);
+    settings->momentum = settings->chebyshev && order > 1 ? (2 * order - 3) / (2 * order + 1) : 0;
+    host->extend_walls(host, WEIR_VELOCITY | increment);
+    host->run(host, prediction);
+    if (host->scene->walls & WEIR_WALLS_SOLVED)
+        host->run(host, &predict_at_walls);
+    weir_totals compression = host->totals(host, FIELD(compression), WEIR_FLUID);
+    return compression.count > 0 ? compression.sum / compression.count : 0;
+}
+
+/* Leaves the pressure, and the velocity that it gives. The last iteration is taken only as far as the tolerance needs:
+ * the water's stiffness would otherwise jump whenever the count of iterations does. */
+WEIR_UNUSED static void solve_pressure(weir_host *host, const weir_pass *prediction, bool keep_volume)
+{
+    struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    bool solved_walls = scene->walls & WEIR_WALLS_SOLVED;
+    unsigned increment = keep_volume ? 0 : WEIR_INCREMENT;
+    int least = keep_volume ? settings->least_iterations : 1, iterations = 0;
+    double tolerance = keep_volume ? settings->tolerance : settings->divergence_tolerance;
+    tolerance *= fminf(1, scene->dt / scene->full_dt);
+    settings->keep_volume = keep_volume;
+    settings->base_pressure = keep_volume ? scene->background_pressure : 0;
+    host->run(host, &begin_solve);
+    if (solved_walls)
+        host->run(host, &begin_wall_solve);
+
+    double error = predict(host, prediction, increment, 0), earlier_error;
+    do {
+        host->extend_walls(host, WEIR_PRESSURE | increment);
+        host->run(host, &apply_pressure);
+        earlier_error = error;
+        error = predict(host, prediction, increment, ++iterations);
+    } while (iterations < settings->most_iterations && (iterations < least || error > tolerance));
+
+    bool converged = error <= tolerance;
+    settings->blend =
+        converged && iterations > least ? (float)((earlier_error - tolerance) / (earlier_error - error)) : 1;
+    host->run(host, &end_solve);
+    if (solved_walls)
+        host->run(host, &end_wall_solve);
+    host->count_iterations(host, iterations, converged);
+    host->extend_walls(host, WEIR_PRESSURE | increment);
+    host->record_loads(host, WEIR_PRESSURE);
+}
+
+/* ---- Hooks ---- */
+
+/* The lattice's sum of |V grad W|^2, and the largest eigenvalue of its pressure operator: the square of the discrete
+ * gradient's answer to a wave, which is greatest for a wave along an axis or near it. */
+WEIR_UNUSED static void start_incompressible(weir_host *host)
+{
+    enum { WAVES = 32 };
+    struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    int reach = (int)(scene->support / scene->spacing), deep = WEIR_DIMENSION == 3 ? reach : 0;
+    float answers[WAVES] = {0};
+    for (int i = -reach; i <= reach; i++)
+        for (int j = -reach; j <= reach; j++)
+            for (int k = -deep; k <= deep; k++) {
+                float distance = sqrtf((float)(i * i + j * j + k * k)) * scene->spacing;
+                float slope =
+                    scene->volume * first_lane(kernel_at(scene, splat(distance), splat(scene->support)).slope);
+                settings->lattice_diagonal += slope * distance * slope * distance;
+                for (int wave = 0; wave < WAVES; wave++)
+                    answers[wave] += slope * (float)i * scene->spacing * sinf(3.14159265f * (float)(i * wave) / WAVES);
+            }
+    for (int wave = 0; wave < WAVES; wave++)
+        settings->lattice_eigenvalue = fmaxf(settings->lattice_eigenvalue, answers[wave] * answers[wave]);
+    settings->rest_fill = 1;
+}
+
+WEIR_UNUSED static float advection_max_dt(weir_host *host)
+{
+    const weir_scene *scene = host->scene;
+    float advective = SETTINGS(host)->courant * scene->spacing / fmaxf(scene->top_speed, scene->reference_speed);
+    return fminf(advective, viscous_max_dt(scene));
+}
+
+/* Finds the density, and the acceleration by all but pressure. */
+WEIR_UNUSED static void begin_step(weir_host *host)
+{
+    host->extend_walls(host, WEIR_SLIP_VELOCITY);
+    host->find_wall_forces(host);
+    host->run(host, &sum_neighbourhood);
+    host->record_loads(host, WEIR_SLIP_VELOCITY);
+    if (host->scene->closed) {
+        weir_totals fill = host->totals(host, FIELD(fill), WEIR_FLUID);
+        SETTINGS(host)->rest_fill = fill.count > 0 ? (float)(fill.sum / fill.count) : 1;
+    }
+}
+
+#endif

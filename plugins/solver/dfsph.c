@@ -1,0 +1,33 @@
+/* Divergence-free SPH: one solve stops the water from being compressed further, and a second restores its density. */
+#include <weir/physics/incompressible.h>
+
+WEIR_FIELD(real, divergence_pressure, WEIR_SCRATCH);
+
+WEIR_PASS(set_pressure_aside, WEIR_FLUID, READS(pressure), WRITES(divergence_pressure))
+{
+    put(divergence_pressure, own(pressure));
+}
+
+/* Both solves have pushed on the water for this step, so its pressure is their sum. */
+WEIR_PASS(add_pressures, WEIR_FLUID, READS(pressure, divergence_pressure), WRITES(pressure))
+{
+    put(pressure, own(pressure) + own(divergence_pressure));
+}
+
+static void step(weir_host *host)
+{
+    begin_step(host);
+    solve_pressure(host, &predict_linearly, false);
+    host->run(host, &set_pressure_aside);
+    host->run(host, &apply_explicit_forces);
+    solve_pressure(host, &predict_linearly, true);
+    host->run(host, &add_pressures);
+    host->run(host, &advect);
+}
+
+WEIR_PLUGIN(.name = "dfsph", .version = "1.0", .summary = "Divergence-free: solves for both the density and its rate",
+            .citation = "Bender and Koschier 2017, IEEE Trans. Vis. Comput. Graph. 23, 1193",
+            WEIR_SOLVER_HOOKS(.start = start_incompressible, .max_dt = advection_max_dt, .step = step, .skin = 0.1f),
+            WEIR_SETTINGS(INCOMPRESSIBLE_SETTINGS("0.4"),
+                          WEIR_NUMBER(divergence_tolerance, "", "3e-4", 1e-7, 0.1,
+                                      "The mean compression in one step that the divergence may stand for")))
