@@ -70,6 +70,15 @@ static void mistakes_are_shown_at_the_users_line(void **state)
     assert_mistake("s/.start = start/.start = extend/", ".start = extend", "incompatible");
 }
 
+static void headers_in_a_system_folder_hide_no_mistake(void **state)
+{
+    (void)state;
+    assert_refused("ln -s '" BUILD_FOLDER
+                   "/include' system && sed 's/own(wall_gravity)/own(gravity)/' wall.c >bad.c && "
+                   "CC='cc -isystem system' weir build bad.c --no-gpu",
+                   "there is no field gravity;");
+}
+
 static void what_cannot_be_built_says_why(void **state)
 {
     (void)state;
@@ -130,6 +139,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(new_names_the_plugin_and_replaces_nothing),
                                        cmocka_unit_test(mistakes_are_shown_at_the_users_line),
+                                       cmocka_unit_test(headers_in_a_system_folder_hide_no_mistake),
                                        cmocka_unit_test(what_cannot_be_built_says_why),
                                        cmocka_unit_test(a_failed_build_keeps_the_last_library),
                                        cmocka_unit_test(a_source_is_built_only_when_it_is_stale),

@@ -136,6 +136,7 @@ static void start_cpu(workshop *shop, job *task)
     text_list words = {0};
     texts_split(&words, shop->plan->compiler, " ");
     texts_split(&words, PLUGIN_FLAGS ";-fPIC;-fvisibility=hidden;-Wall;-c;-MD;-MT;plugin", ";");
+    texts_add(&words, "-Wsystem-headers"); /* or an SDK in /usr/include would hide mistakes made in its macros */
     texts_split(&words, set_flags[task->set], ";");
     texts_add(&words, "-DWEIR_DIMENSION=%d", task->dimension);
     texts_add(&words, "-DWEIR_INSTRUCTION_SET=%d", task->set);
