@@ -136,14 +136,14 @@ static double exact_speed(trial_id which, point at)
 
 double shear_error(const run_results *run, trial_id which)
 {
-    static const double HIGHEST = 0.1; /* m/s, in both */
+    double highest = which == TRIAL_COUETTE ? 0.1 : 1e-4; /* m/s */
     frame fluid;
     double error = NAN;
     if (load_last(run, &fluid)) {
         const float *speed = frame_values(&fluid, "velocity", false);
         double sum = 0;
         for (size_t i = 0; i < fluid.count; i++)
-            sum += pow(speed[i] / HIGHEST - exact_speed(which, fluid.points[i]), 2);
+            sum += pow(speed[i] / highest - exact_speed(which, fluid.points[i]), 2);
         error = sqrt(sum / (double)fluid.count);
     }
     frame_free(&fluid);

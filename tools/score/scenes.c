@@ -28,10 +28,11 @@
     PLANE "duration = 0.3\n" FIRST_AND_LAST "[tank]\nmin = 0 0\nmax = 0.4 1\n"                                         \
           "[water.block]\nmin = 0 0.8\nmax = 0.2 1\npressure = zero\n"
 
-/* Both run at a Reynolds number near 1, until the start has died away to under 1e-4. */
-#define VISCOUS "reference_speed = 0.1\n[fluid]\nviscosity = 0.01\nartificial_viscosity = 0\n" FIRST_AND_LAST
+/* Both run until the start has died away to under 1e-4. The channel creeps, so that its lattice holds and the error is
+ * the wall's alone; the cylinder turns by a radian, and shears the lattice. */
+#define VISCOUS "[fluid]\nviscosity = 0.01\nartificial_viscosity = 0\n" FIRST_AND_LAST
 #define CHANNEL                                                                                                        \
-    PLANE "duration = 1\nperiodic = x\ngravity = 0.8 0\n" VISCOUS "[tank]\nmin = 0 0\nmax = 0.1 0.1\nslip = none\n"    \
+    PLANE "duration = 1\nperiodic = x\ngravity = 0.0008 0\nreference_speed = 0.001\n" VISCOUS "[tank]\nmin = 0 0\nmax = 0.1 0.1\nslip = none\n"    \
           "[water.channel]\nmin = 0 0\nmax = 0.1 0.1\n"
 #define COUETTE                                                                                                        \
     PLANE "duration = 1\ngravity = 0 0\n" VISCOUS "[tank]\nshape = sphere\ncenter = 0 0\nradius = 0.2\nslip = none\n"  \
@@ -50,7 +51,7 @@
     SPACE "steps = 60\njitter = 0.05\n" FIRST_AND_LAST "[fluid]\nviscosity = 0.001\n"                                  \
           "[tank]\nmin = 0 0 0\nmax = 0.6875 0.5 0.5\nslip = none\n"                                                   \
           "[water.surge]\nmin = 0 0 0\nmax = 0.5 0.25 0.5\nvelocity = 1 0 0.25\n"                                      \
-          "[solid.block]\nmin = 0.375 0 0.375\nmax = 0.5 0.125 0.5\nrotate = 0 20 0\n"
+          "[solid.block]\nmin = 0.415 0 0.375\nmax = 0.54 0.125 0.5\nrotate = 0 20 0\n"
 _Static_assert(CONTRACT_STEPS == 60 && UNITS_SCALE == 64, "they stand in the texts");
 
 /* Lengths over 64, times over 8 and density over 64: powers of two, which change no rounding. */

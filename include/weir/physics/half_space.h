@@ -7,13 +7,25 @@
 WEIR_FIELD(vector, pair_drag_velocity, WEIR_SCRATCH); /* m/s^2: the walls' velocities, each times its drag */
 WEIR_FIELD(real, pair_drag, WEIR_SCRATCH);            /* 1/s */
 
+/* How much wall k counts. At a blunt corner two half spaces are nearly one, so the nearer wall takes over: the other
+ * has faded out by the time that the particle's foot on it passes the corner. At right angles both count in full. */
+WEIR_INLINE real blunt_corner_weight(near_wall near, near_wall beside, float spacing)
+{
+    real cosine = dot(near.normal, beside.normal);
+    real own_distance = max(near.distance, 0.05f * spacing), distance = max(beside.distance, 0.05f * spacing);
+    real width = max(cosine * (1.0f - cosine), 1e-3f) * (own_distance + distance);
+    return clamp((distance - cosine * own_distance) / width, zero, 1.0f);
+}
+
 /* Fills the private wall pair. Walls that meet combine as 1 - prod(1 - Z). */
 WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
           WRITES(pair_fill, pair_gradient, pair_velocity, pair_drag, pair_drag_velocity))
 {
     real open = splat(1.0f), steepness = zero, drag = zero;
     vector gradient = zero_vector, velocity = zero_vector, drag_velocity = zero_vector;
-    for (int k = 0; k < 3 && any(own_wall(k).distance < own(support)); k++) {
+    for (int k = 0; k < 3 && any(own_wall(k).distance < WEIR_FAR); k++) {
+        if (!any(own_wall(k).distance < own(support)))
+            continue;
         near_wall near = own_wall(k);
         real distance = clamp(near.distance, zero, own(support)), fill = zero, slope = zero;
         for (int layer = 0; ((float)layer + 0.5f) * scene->spacing < scene->largest_support; layer++) {
@@ -21,6 +33,11 @@ WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
             kernel_value sum = kernel_over_layer(scene, height, own(support));
             fill += sum.w;
             slope -= sum.slope * height;
+        }
+        for (int j = 0; j < 3 && any(own_wall(1).distance < WEIR_FAR); j++) {
+            real weight = j == k ? splat(1.0f) : blunt_corner_weight(near, own_wall(j), scene->spacing);
+            fill *= weight;
+            slope *= weight;
         }
         gradient = add_scaled(scale(gradient, 1.0f - fill), near.normal, -slope * open);
         open *= 1.0f - fill;
