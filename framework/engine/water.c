@@ -1,7 +1,7 @@
 /* The water at t = 0. */
 #include "engine/engine.h"
 
-enum { RELAXING_STEPS = 100 };
+enum { RELAXING_STEPS = 100, STEPS_PER_SURFACE = 3 };
 
 /* Each rank takes a stretch of the lattice. */
 static void upload_lattice(weir_simulation *sim, const water_lattice *water)
@@ -55,32 +55,54 @@ static bool start_afresh(weir_simulation *sim)
     return ragged;
 }
 
-/* Evens out the crowding and the gaps that a lattice leaves at a slanted wall. It is the same for every pipeline. */
-static void relax(weir_simulation *sim)
+static bool still_shifting(weir_simulation *sim)
 {
-    float skin = sim->scene.skin, largest_support = sim->scene.largest_support;
-    int32_t adaptive = sim->scene.adaptive;
-    sim->scene.skin = 0.5f * sim->scene.spacing;
-    sim->scene.largest_support = sim->scene.support;
-    sim->scene.adaptive = false;
-    make_sites(sim, 0, sim->scene.support);
-    put_walls_to_sleep(sim);
-    rebuild(sim, 0);
-    for (int step = 0; step < RELAXING_STEPS && !failed(sim); step++) {
-        run_own(sim, KERNEL_relax_fill, &sim->arguments);
-        if (step == 0)
+    weir_totals shifts[3];
+    total_field(sim, sim->host_shift, WEIR_FLUID, (uint32_t)sim->summary.dimension, shifts);
+    double largest = 0;
+    for (int axis = 0; axis < sim->summary.dimension; axis++)
+        largest = fmax(largest, fmax(shifts[axis].most, -shifts[axis].least));
+    return !failed(sim) && largest > 5e-4 * sim->scene.spacing;
+}
+
+static void slide_to_rest(weir_simulation *sim)
+{
+    pass_arguments surface = sim->arguments, shifting = sim->arguments;
+    surface.flag = true;
+    for (int step = 0; step < RELAXING_STEPS; step++) {
+        if (step % STEPS_PER_SURFACE == 0) {
+            run_own(sim, KERNEL_relax_fill, &surface);
             run_own(sim, KERNEL_relax_pin, &sim->arguments);
-        run_own(sim, KERNEL_relax_shift, &sim->arguments);
+        }
+        run_own(sim, KERNEL_relax_fill, &sim->arguments);
+        /* The background fades, so that the density alone is evened out at the end. */
+        shifting.amount = 0.3f * fminf(1, 2 * (1 - (float)step / RELAXING_STEPS));
+        run_own(sim, KERNEL_relax_shift, &shifting);
+        if (!still_shifting(sim))
+            return;
         run_own(sim, KERNEL_relax_move, &sim->arguments);
         keep_watch(sim);
     }
+}
+
+/* Evens out the crowding and the gaps that lattices leave at a slanted wall, and where two of them meet. It is the same
+ * for every pipeline, and moves nothing if they are in balance. */
+static void relax(weir_simulation *sim)
+{
+    weir_scene pipeline = sim->scene;
+    sim->scene.skin = 0.5f * sim->scene.spacing;
+    sim->scene.largest_support = sim->scene.support;
+    sim->scene.adaptive = false;
+    sim->scene.walls = WEIR_WALLS_NEAREST;
+    make_sites(sim, 0, sim->scene.support);
+    put_walls_to_sleep(sim);
+    rebuild(sim, 0);
+    slide_to_rest(sim);
     drop_sites(sim);
-    forget_field(sim, sim->host_fill);
-    forget_field(sim, sim->host_submerged);
-    forget_field(sim, sim->host_shift);
-    sim->scene.skin = skin;
-    sim->scene.largest_support = largest_support;
-    sim->scene.adaptive = adaptive;
+    const char *const used[] = {"host_fill", "host_submerged", "host_shift", "host_contacts", "nearest_walls"};
+    for (size_t k = 0; k < sizeof used / sizeof *used; k++)
+        forget_field(sim, field_named(sim, used[k]));
+    sim->scene = pipeline;
     start_afresh(sim);
 }
 
@@ -88,7 +110,7 @@ void pour_water(weir_simulation *sim, const water_lattice *water)
 {
     upload_lattice(sim, water);
     sim->drift = INFINITY;
-    if (start_afresh(sim))
+    if (start_afresh(sim) || sim->description->water_count > 1)
         relax(sim);
     if (sim->description->jitter > 0) {
         pass_arguments arguments = sim->arguments;

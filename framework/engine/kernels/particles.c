@@ -192,38 +192,69 @@ WEIR_PASS(load_by_correction, WEIR_FLUID, READS(position, velocity, host_earlier
 /* ---- Relaxing: particles slide down the gradient of their kernel sum, walls included ---- */
 
 WEIR_FIELD(real, host_fill, WEIR_SHARED);
-WEIR_FIELD(real, host_submerged, WEIR_STATE); /* 1 if no air is in reach */
-WEIR_FIELD(vector, host_shift, WEIR_SHARED);
+WEIR_FIELD(real, host_submerged,
+           WEIR_STATE); /* the least fill that air explains: 0 at the surface, 1 out of its reach */
+WEIR_FIELD(vector, host_shift, WEIR_STATE);
 
+/* Whether a neighbour lies within `reach` spacings, and within 45 degrees of `direction`. */
+WEIR_INLINE mask blocks_view(const weir_scene *scene, const weir_pair *n, vector direction, float reach)
+{
+    return n->apart & (n->distance < reach * scene->spacing) & (dot(n->r, direction) < -0.72f * n->distance);
+}
+
+/* The kernel sum. With `flag`, 1 at a free surface and 0 elsewhere: a gap has water or a wall across it, air has none.
+ */
 WEIR_PASS(relax_fill, WEIR_FLUID, NEIGHBOURS(position), WALL_NEIGHBOURS(volume), WRITES(host_fill))
 {
     real fill = zero;
-    WEIR_NEIGHBOURS (n)
+    vector outward = zero_vector;
+    WEIR_NEIGHBOURS (n) {
         fill += scene->volume * n.w;
-    WEIR_WALL_NEIGHBOURS (n)
+        outward = add_scaled(outward, n.gradient, splat(-scene->volume));
+    }
+    WEIR_WALL_NEIGHBOURS (n) {
         fill += wall(volume, n) * n.w;
+        outward = add_scaled(outward, n.gradient, -wall(volume, n));
+    }
+    if (GIVEN->flag) {
+        mask covered = fill > 0.95f;
+        outward = scale(outward, 1.0f / max(length(outward), tiny));
+        WEIR_NEIGHBOURS (n)
+            covered = covered | blocks_view(scene, &n, outward, 1.9f);
+        WEIR_WALL_NEIGHBOURS (n)
+            covered = covered | blocks_view(scene, &n, outward, 1.7f);
+        fill = select(covered, 0.0f, splat(1.0f));
+    }
     put(host_fill, fill);
 }
 
-WEIR_PASS(relax_pin, WEIR_FLUID, NEIGHBOURS(host_fill), WRITES(host_submerged))
+/* Air begins a spacing past each particle of the surface. Twice its weight on a flat one allows for corners. */
+WEIR_PASS(relax_pin, WEIR_FLUID, READS(host_fill), NEIGHBOURS(host_fill), WRITES(host_submerged))
 {
-    real surface = 0.5f + 0.5f * kernel_over_layer(scene, zero, splat(scene->support)).w, least = splat(1.0f);
+    real air = zero;
     WEIR_NEIGHBOURS (n)
-        least = min(least, select(n.live, other(host_fill, n), 1.0f));
-    put(host_submerged, select(least > 0.8f * surface + 0.2f, 1.0f, zero));
+        air += other(host_fill, n) * kernel_at(scene, n.distance + 0.9f * scene->spacing, splat(scene->support)).w;
+    put(host_submerged, (1.0f - own(host_fill)) * (1.0f - 2.0f * scene->volume * air));
 }
 
-/* Crowding pushes every particle. Submerged ones are also drawn into gaps, which at a free surface would never end. */
-WEIR_PASS(relax_shift, WEIR_FLUID, READS(host_fill, host_submerged), NEIGHBOURS(host_fill), WALL_NEIGHBOURS(volume),
-          WRITES(host_shift))
+/* Crowding pushes, and a shortfall that air does not explain pulls. Where no air is in reach, the background pressure
+ * `amount` evens out the arrangement. Most of the last shift is kept, so that a gap's effect spreads far. */
+#define RELAXING_PUSH(fill, submerged) ((fill)-clamp(fill, submerged, 1.0f))
+WEIR_PASS(relax_shift, WEIR_FLUID, READS(host_fill, host_submerged, host_shift, nearest_walls),
+          NEIGHBOURS(host_fill, host_submerged), WALL_NEIGHBOURS(volume), WRITES(host_shift))
 {
-    real push = max(zero, own(host_fill) - 1.0f), background = 0.3f * own(host_submerged);
+    real push = RELAXING_PUSH(own(host_fill), own(host_submerged)),
+         background = select(own(host_submerged) < 1.0f, zero, GIVEN->amount);
     vector sum = zero_vector;
-    WEIR_NEIGHBOURS (n)
-        sum = add_scaled(sum, n.gradient, scene->volume * (background + push + max(zero, other(host_fill, n) - 1.0f)));
+    WEIR_NEIGHBOURS (n) {
+        real pair = background + push + RELAXING_PUSH(other(host_fill, n), other(host_submerged, n));
+        sum = add_scaled(sum, n.gradient, scene->volume * pair);
+    }
     WEIR_WALL_NEIGHBOURS (n)
         sum = add_scaled(sum, n.gradient, wall(volume, n) * (background + 2.0f * push));
-    sum = scale(sum, -0.12f * scene->support * scene->support);
+    sum = add_scaled(scale(own(host_shift), 0.85f), sum, -0.12f * scene->support * scene->support);
+    for (int k = 0; k < 3; k++) /* every wall method is at rest with the first particles half a spacing away */
+        sum = add_scaled(sum, own_wall(k).normal, max(zero, 0.5f * scene->spacing - own_wall(k).distance));
     put(host_shift, scale(sum, min(1.0f, 0.1f * scene->spacing / max(length(sum), tiny))));
 }
 
