@@ -1,5 +1,6 @@
 /* Copying fields out, by name. */
 #include "engine/engine.h"
+#include "engine/ranks.h"
 
 static bool is_internal(const field *which)
 {
@@ -24,16 +25,18 @@ field *public_field(weir_simulation *sim, const char *name, const char *where, w
 /* Rank 0 gets every rank's values, particle by particle; a vector has three components. */
 static float *collect(weir_simulation *sim, field *which, weir_set set, weir_values *values)
 {
-    size_t count = sim->count[set],
-           components = which->columns == 2 && sim->summary.dimension == 2 ? 3 : which->columns;
-    float *columns = host_memory(sim, count, which->columns * sizeof(float));
+    uint32_t held = sim->count[set], count = held;
+    uint32_t *owned = set == WEIR_WALL && sim->ranks->size > 1 ? owned_walls(sim, &count) : NULL;
+    size_t components = which->columns == 2 && sim->summary.dimension == 2 ? 3 : which->columns;
+    float *columns = host_memory(sim, held, which->columns * sizeof(float));
     float *rows = host_memory(sim, count, components * sizeof(float));
     if (rows)
         download_field(sim, which, set, columns);
     for (size_t column = 0; rows && column < which->columns; column++)
         for (size_t i = 0; i < count; i++)
-            memcpy(&rows[i * components + column], &columns[column * count + i], sizeof(float));
+            memcpy(&rows[i * components + column], &columns[column * held + (owned ? owned[i] : i)], sizeof(float));
     free(columns);
+    free(owned);
     size_t total = count * components;
     if (sim->ranks->size > 1) {
         float *all = gather_at_root(sim, rows, total, &total);
@@ -66,19 +69,25 @@ bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values
     field *which = public_field(sim, name, "weir_read", error);
     if (!which)
         return false;
-    /* What a failed run has left is worth looking at, unless the other ranks know nothing of the failure. */
+    /* What a failed run has left is worth looking at. Its ranks may have stopped at different points, so they trade no
+     * halos and call no hooks. */
     weir_error earlier = sim->error;
-    if (sim->failed_together || sim->ranks->size == 1)
-        sim->error.status = WEIR_OK;
+    bool in_step = !failed(sim) || sim->ranks->size == 1;
+    sim->error.status = WEIR_OK;
+    sim->failed_together = false;
+    if (!in_step)
+        sim->position->stale = sim->support->stale = false;
     if (set == WEIR_FLUID && which == sim->neighbours)
         count_neighbours(sim);
-    if (set == WEIR_WALL && !sim->walls_extended)
+    if (set == WEIR_WALL && !sim->walls_extended && in_step)
         extend_walls(sim, WEIR_PRESSURE | WEIR_SLIP_VELOCITY | WEIR_VELOCITY);
     if (collect(sim, which, set, values) && which == sim->position)
         to_user_coordinates(sim, set, values);
     bool read = outcome(sim, error);
-    if (earlier.status != WEIR_OK)
+    if (earlier.status != WEIR_OK) {
         sim->error = earlier;
+        sim->failed_together = true;
+    }
     if (!read) {
         free(values->data);
         *values = (weir_values){0};

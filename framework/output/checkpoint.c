@@ -87,7 +87,7 @@ static bool next_record(const checkpoint *saved, size_t *offset, record *found)
     return true;
 }
 
-const char *checkpoint_fault(const checkpoint *saved)
+const char *checkpoint_fault(const checkpoint *saved, bool with_checksum)
 {
     if (saved->bytes < sizeof(file_head) + sizeof(file_tail))
         return "is damaged: it is cut short";
@@ -100,7 +100,7 @@ const char *checkpoint_fault(const checkpoint *saved)
     const file_tail *tail = end % 8 ? NULL : (const file_tail *)(saved->data + end);
     if (!tail || tail->bytes != end)
         return "is damaged: it is cut short, or has grown";
-    if (tail->checksum != crc32_z(0, (const Bytef *)saved->data, end))
+    if (with_checksum && tail->checksum != crc32_z(0, (const Bytef *)saved->data, end))
         return "is damaged: its checksum is wrong";
     size_t offset = sizeof *head;
     for (record found; offset < end;)
@@ -135,7 +135,7 @@ bool checkpoint_open(checkpoint *saved, const output_folder *folder, weir_error 
         *saved = (checkpoint){data, (size_t)status.st_size};
     if (descriptor >= 0)
         close(descriptor);
-    const char *fault = checkpoint_fault(saved);
+    const char *fault = checkpoint_fault(saved, folder->writes); /* the other ranks read only their own part */
     return !fault ||
            fail(error, WEIR_BAD_INPUT, "%s/" CHECKPOINT_FILE " %s; --force starts the run again", folder->path, fault);
 }

@@ -21,7 +21,7 @@ typedef struct checkpoint {
 } checkpoint;
 
 /* Why these bytes are no checkpoint that this build can read, or NULL if they are one. */
-const char *checkpoint_fault(const checkpoint *saved);
+const char *checkpoint_fault(const checkpoint *saved, bool with_checksum);
 /* A record_reader, for a checkpoint without a fault. */
 const void *checkpoint_get(void *saved, const char *name, size_t *bytes);
 

@@ -45,9 +45,9 @@ static bool make_with_parents(const char *path)
     return mkdir(path, 0777) == 0 || errno == EEXIST;
 }
 
-bool folder_open(output_folder *folder, const char *path, weir_error *error)
+bool folder_open(output_folder *folder, weir_error *error)
 {
-    folder->path = path;
+    const char *path = folder->path;
     folder->descriptor = make_with_parents(path) ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
     if (folder->descriptor < 0 || faccessat(folder->descriptor, ".", W_OK, 0) != 0)
         return fail(error, WEIR_BAD_INPUT, "cannot use %s as the output folder: %m", path);
@@ -55,6 +55,13 @@ bool folder_open(output_folder *folder, const char *path, weir_error *error)
     if (flock(folder->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return fail(error, WEIR_BAD_INPUT, "another run is writing to %s; wait for it, or choose another folder", path);
     return true;
+}
+
+bool folder_visit(output_folder *folder, weir_error *error)
+{
+    folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return folder->descriptor >= 0 ||
+           fail(error, WEIR_BAD_INPUT, "cannot read %s: %m; to resume, every rank must see it", folder->path);
 }
 
 void folder_close(output_folder *folder)

@@ -23,12 +23,14 @@ file_name frame_name(frame_kind kind, size_t number); /* "frames/fluid_00012.vtu
 file_name collection_name(frame_kind kind);           /* "fluid.pvd" */
 
 typedef struct output_folder {
-    const char *path; /* for messages */
-    int descriptor;   /* holds the lock */
+    const char *path;
+    int descriptor; /* holds the lock; -1 until it is open */
+    bool writes;    /* false on all ranks but the first */
 } output_folder;
 
 /* Makes the folder, with its parents, and locks it. Close it even if that fails. */
-bool folder_open(output_folder *folder, const char *path, weir_error *error);
+bool folder_open(output_folder *folder, weir_error *error);
+bool folder_visit(output_folder *folder, weir_error *error); /* only to read it, as the further ranks do */
 void folder_close(output_folder *folder);
 
 bool folder_has(const output_folder *folder, const char *name);

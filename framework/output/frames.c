@@ -45,7 +45,7 @@ static bool copy_particles(vtk_grid *grid, weir_simulation *simulation, weir_set
     const weir_case *description = simulation_case(simulation);
     size_t further = set == WEIR_FLUID ? description->field_count : 0;
     *grid = (vtk_grid){.corners = 1, .arrays = allocate(MOST_STANDARD + further, sizeof(vtk_array), error)};
-    bool good = grid->arrays != NULL;
+    bool good = simulation_team(simulation)->agree(error) && grid->arrays;
     for (const char *const *name = standard[set]; good && *name; name++)
         good = copy_field(grid, simulation, set, *name, error);
     for (size_t i = 0; good && i < further; i++)
@@ -151,6 +151,8 @@ bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulat
     *frames = (frame_writer){.folder = folder,
                              .wanted = {true, description->wall_count > 0, description->boundary_particles},
                              .walls_move = simulation_geometry(simulation)->moves};
+    if (!folder->writes)
+        return true;
     if (!make_room(frames, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -170,22 +172,27 @@ bool frames_wait(frame_writer *frames, weir_error *error)
     return !frames->troubled || fail(error, frames->trouble.status, "%s", frames->trouble.message);
 }
 
-bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error)
+static bool hand_to_thread(frame_writer *frames, weir_simulation *simulation, weir_error *error)
 {
-    if (!frames_wait(frames, error) || !make_room(frames, frames->count, error))
+    if (!make_room(frames, frames->count, error) ||
+        (frames->walls_move && !copy_walls(&frames->grids[FRAME_WALLS], simulation, error)))
         return false;
     frames->times[frames->count] = weir_summarise(simulation)->time;
+    int failure = pthread_create(&frames->thread, NULL, write_in_background, frames);
+    frames->busy = !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
+    return frames->busy;
+}
+
+bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error)
+{
     vtk_grid *grids = frames->grids;
-    if (copy_particles(&grids[FRAME_FLUID], simulation, WEIR_FLUID, error) &&
-        (!frames->walls_move || copy_walls(&grids[FRAME_WALLS], simulation, error)) &&
-        (!frames->wanted[FRAME_BOUNDARY] || copy_particles(&grids[FRAME_BOUNDARY], simulation, WEIR_WALL, error))) {
-        int failure = pthread_create(&frames->thread, NULL, write_in_background, frames);
-        frames->busy =
-            !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
-    }
+    bool added =
+        frames_wait(frames, error) && copy_particles(&grids[FRAME_FLUID], simulation, WEIR_FLUID, error) &&
+        (!frames->wanted[FRAME_BOUNDARY] || copy_particles(&grids[FRAME_BOUNDARY], simulation, WEIR_WALL, error)) &&
+        (!frames->folder->writes || hand_to_thread(frames, simulation, error));
     if (!frames->busy)
         free_grids(frames);
-    return frames->busy;
+    return added;
 }
 
 bool frames_list(frame_writer *frames, weir_error *error)

@@ -1,4 +1,6 @@
-/* weir_run: starting or resuming in a folder, the step loop, and when each kind of output is due. */
+/* weir_run: starting or resuming in a folder, the step loop, and when each kind of output is due.
+ * Every rank comes through here, and the first alone writes. One that fails goes straight to the end of weir_run, where
+ * the others learn of it. */
 #include "output/checkpoint.h"
 #include "output/frames.h"
 #include "output/series.h"
@@ -30,13 +32,17 @@ typedef struct run_state {
     weir_simulation *simulation;
     const weir_summary *summary;
     weir_case *description;
+    const team *ranks;
     weir_run_options options;
     output_folder folder;
     frame_writer frames;
     series_writer series;
     output_state output;
     char *settings;
-    double clock; /* since when the time spent has not been booked as output */
+    input_checksums inputs;
+    int64_t first_step; /* of this part of the run */
+    halo_traffic halo;  /* as of the latest checkpoint */
+    double clock;       /* since when the time spent has not been booked as output */
 } run_state;
 
 /* ---- The times of events ---- */
@@ -78,6 +84,8 @@ static void book_output_time(run_state *run)
 
 static bool write_config(run_state *run, weir_error *error)
 {
+    if (!run->folder.writes)
+        return true;
     FILE *file = file_begin(&run->folder, CONFIG_FILE, error);
     if (!file)
         return false;
@@ -88,11 +96,14 @@ static bool write_config(run_state *run, weir_error *error)
 static bool write_checkpoint(run_state *run, const double *frame_times, size_t frame_count, weir_error *error)
 {
     book_output_time(run);
+    if (!run->folder.writes)
+        return simulation_save(run->simulation, NULL, NULL, error);
     FILE *file = file_begin(&run->folder, CHECKPOINT_FILE, error);
     if (!file)
         return false;
     checkpoint_writer writer = checkpoint_begin(file);
     checkpoint_put(&writer, "output.config", run->settings, strlen(run->settings) + 1);
+    checkpoint_put(&writer, "output.inputs", run->inputs.of, run->inputs.bytes);
     checkpoint_put(&writer, "output.state", &run->output, sizeof run->output);
     checkpoint_put(&writer, "output.frame_times", frame_times, frame_count * sizeof *frame_times);
     bool saved = simulation_save(run->simulation, checkpoint_put, &writer, error);
@@ -113,10 +124,20 @@ static bool set_mark(run_state *run, output_mark *mark, weir_error *error)
     return true;
 }
 
+static bool total_traffic(run_state *run, weir_error *error)
+{
+    double sent[] = {(double)run->summary->halo_bytes, (double)run->summary->halo_messages};
+    if (!run->ranks->agree(error))
+        return false;
+    run->ranks->sum(sent, 2);
+    run->halo = (halo_traffic){sent[0], sent[1], (double)(run->summary->steps - run->first_step)};
+    return true;
+}
+
 /* Writes a checkpoint, in which `mark` says how far the other files have come. */
 static bool save(run_state *run, output_mark *mark, weir_error *error)
 {
-    return set_mark(run, mark, error) && series_flush(&run->series, error) &&
+    return set_mark(run, mark, error) && series_flush(&run->series, error) && total_traffic(run, error) &&
            write_checkpoint(run, run->frames.times, run->frames.count, error);
 }
 
@@ -152,8 +173,8 @@ static bool start_afresh(run_state *run, weir_error *error)
 {
     run->output = (output_state){run->description->interval, run->description->series_interval, .frame_step = 0};
     run->settings = settings_text(run->simulation, error);
-    return run->settings && folder_remove_results(&run->folder, error) && open_files(run, NULL, error) &&
-           write_regular(run, true, true, error);
+    return run->settings && (!run->folder.writes || folder_remove_results(&run->folder, error)) &&
+           open_files(run, NULL, error) && write_regular(run, true, true, error);
 }
 
 /* Without a checkpoint, only an unfinished run of the same case may be started again unasked. */
@@ -189,7 +210,10 @@ static const double *read_output_records(run_state *run, checkpoint *saved, weir
         return NULL;
     }
     weir_config *earlier = weir_config_parse(text, CHECKPOINT_FILE, error);
-    bool same = earlier && settings_match(earlier, run->simulation, run->folder.path, error);
+    input_checksums inputs;
+    inputs.of = (uint64_t *)checkpoint_get(saved, "output.inputs", &inputs.bytes);
+    bool same = earlier && settings_match(earlier, run->simulation, run->folder.path, error) &&
+                inputs_match(inputs, run->inputs, run->description, run->folder.path, error);
     weir_config_free(earlier);
     run->output = *state;
     return same ? times : NULL;
@@ -216,17 +240,10 @@ static bool restore(run_state *run, checkpoint *saved, weir_error *error)
     return true;
 }
 
-/* Changes nothing in the folder before all is known to fit. Sets `done` if the run had finished already. */
-static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_error *error)
+/* Sets `outdated` if the checkpoint vouches for a frame or a row that is to be removed, or is gone. */
+static bool take_up_files(run_state *run, bool *outdated, weir_error *error)
 {
-    const double *frame_times = read_output_records(run, saved, error);
-    if (!frame_times || !restore(run, saved, error))
-        return false;
     output_state *output = &run->output;
-    *done = output->closed.frames && at_end(run);
-    if (*done)
-        return folder_has(&run->folder, SUMMARY_FILE) || summary_write(&run->folder, run->summary, error);
-
     bool has_series = folder_has(&run->folder, SERIES_FILE);
     if (has_series && !series_check(&run->folder, output->regular.series, error))
         return false;
@@ -236,30 +253,58 @@ static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_erro
         say(log, WEIR_WARNING, "%s/" SERIES_FILE " is missing; the new one lacks the earlier rows", run->folder.path);
         output->regular.series = (series_mark){0};
     }
-    /* The checkpoint must stop vouching for a frame or a row before that is removed. */
-    bool outdated = output->closed.frames || !has_series;
+    *outdated = output->closed.frames || !has_series;
     output->closed = (output_mark){0};
-    return folder_remove(&run->folder, SUMMARY_FILE, error) &&
-           (!outdated || write_checkpoint(run, frame_times, output->regular.frames, error)) &&
-           open_files(run, frame_times, error);
+    return folder_remove(&run->folder, SUMMARY_FILE, error);
+}
+
+/* Changes nothing in the folder before all is known to fit. Sets `done` if the run had finished already. */
+static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_error *error)
+{
+    const double *frame_times = read_output_records(run, saved, error);
+    if (!frame_times || !restore(run, saved, error))
+        return false;
+    run->first_step = run->summary->steps;
+    *done = run->output.closed.frames && at_end(run);
+    if (*done)
+        return !run->folder.writes || folder_has(&run->folder, SUMMARY_FILE) ||
+               summary_write(&run->folder, run->summary, run->halo, error);
+    bool outdated = false;
+    if (run->folder.writes && !take_up_files(run, &outdated, error))
+        return false;
+    if (team_any(run->ranks, outdated, error))
+        write_checkpoint(run, frame_times, run->output.regular.frames, error);
+    return error->status == WEIR_OK && open_files(run, frame_times, error);
+}
+
+/* Takes the folder, if the options allow what it holds. Sets `resumes` if the run goes on from a checkpoint. */
+static bool claim_folder(run_state *run, bool *resumes, weir_error *error)
+{
+    bool found;
+    if (!folder_open(&run->folder, error) || !folder_find_results(&run->folder, &found, error))
+        return false;
+    *resumes = run->options.resume && folder_has(&run->folder, CHECKPOINT_FILE);
+    if (*resumes || !found || run->options.force)
+        return true;
+    if (run->options.resume)
+        return may_start_again(run, error);
+    return fail(error, WEIR_BAD_INPUT,
+                "%s holds earlier results; give --force to replace them, --resume to go on, or another folder",
+                run->folder.path);
 }
 
 static bool begin(run_state *run, bool *done, weir_error *error)
 {
-    bool found;
-    if (!folder_find_results(&run->folder, &found, error))
-        return false;
-    if (run->options.resume && folder_has(&run->folder, CHECKPOINT_FILE)) {
-        checkpoint saved;
-        bool resumed = checkpoint_open(&saved, &run->folder, error) && resume_from(run, &saved, done, error);
-        checkpoint_close(&saved);
-        return resumed;
-    }
-    if (found && !run->options.force && !run->options.resume)
-        return fail(error, WEIR_BAD_INPUT,
-                    "%s holds earlier results; give --force to replace them, --resume to go on, or another folder",
-                    run->folder.path);
-    return (!found || run->options.force || may_start_again(run, error)) && start_afresh(run, error);
+    bool resumes = false;
+    if (run->folder.writes && claim_folder(run, &resumes, error))
+        run->inputs = inputs_read(run->description, error);
+    if (!team_any(run->ranks, resumes, error))
+        return error->status == WEIR_OK && start_afresh(run, error);
+    checkpoint saved = {0};
+    bool resumed = (run->folder.writes || folder_visit(&run->folder, error)) &&
+                   checkpoint_open(&saved, &run->folder, error) && resume_from(run, &saved, done, error);
+    checkpoint_close(&saved);
+    return resumed;
 }
 
 /* ---- Stepping ---- */
@@ -298,12 +343,13 @@ static bool step_to_end(run_state *run, weir_error *error)
         if (!write_regular(run, due[FRAME], due[ROW], error) ||
             (run->frames.troubled && !frames_wait(&run->frames, error)))
             return false;
-        bool go_on = !run->options.progress || run->options.progress(run->options.user, summary);
+        bool stop = run->options.progress && !run->options.progress(run->options.user, summary);
         if (at_end(run))
             break;
-        if ((due[SAVE] || !go_on) && !save(run, &run->output.regular, error))
+        stop = team_any(run->ranks, stop, error);
+        if (error->status != WEIR_OK || ((due[SAVE] || stop) && !save(run, &run->output.regular, error)))
             return false;
-        if (!go_on)
+        if (stop)
             return fail(error, WEIR_INTERRUPTED, "interrupted at t = %g s; --resume goes on from the checkpoint in %s",
                         summary->time, run->folder.path);
     }
@@ -318,10 +364,12 @@ static void run_in_folder(run_state *run, weir_error *outcome)
     bool started = run->series.row != NULL;
     frames_close(&run->frames, outcome);
     series_close(&run->series);
-    if (started) {
+    if (started && run->folder.writes) {
         book_output_time(run);
-        summary_write(&run->folder, run->summary, outcome);
+        summary_write(&run->folder, run->summary, run->halo, outcome);
     }
+    folder_close(&run->folder);
+    free(run->inputs.of);
     free(run->settings);
 }
 
@@ -330,6 +378,8 @@ bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_op
     run_state run = {.simulation = simulation,
                      .summary = weir_summarise(simulation),
                      .description = simulation_case(simulation),
+                     .ranks = simulation_team(simulation),
+                     .folder = {folder, -1, simulation_team(simulation)->rank == 0},
                      .clock = clock_seconds()};
     if (options)
         memcpy(&run.options, options, options->size < sizeof *options ? options->size : sizeof *options);
@@ -339,9 +389,8 @@ bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_op
     /* The files have decimal points, whatever locale the embedding program has chosen. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), before = uselocale(plain);
     weir_error outcome = {0};
-    if (folder_open(&run.folder, folder, &outcome))
-        run_in_folder(&run, &outcome);
-    folder_close(&run.folder);
+    run_in_folder(&run, &outcome);
+    run.ranks->conclude(&outcome);
     uselocale(before);
     freelocale(plain);
     return outcome.status == WEIR_OK || fail(error, outcome.status, "%s", outcome.message);

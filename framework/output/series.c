@@ -86,7 +86,9 @@ bool series_open(series_writer *series, const output_folder *folder, const weir_
 {
     *series = (series_writer){.folder = folder, .descriptor = -1, .mark = mark};
     series->row = allocate(weir_series_count(simulation), sizeof *series->row, error);
-    if (!series->row || (!mark.bytes && !write_header(series, simulation, error)))
+    if (!series->row || !folder->writes)
+        return series->row;
+    if (!mark.bytes && !write_header(series, simulation, error))
         return false;
     series->descriptor = openat(folder->descriptor, SERIES_FILE, O_WRONLY | O_APPEND | O_CLOEXEC);
     return (series->descriptor >= 0 && ftruncate(series->descriptor, (off_t)series->mark.bytes) == 0) ||
@@ -95,9 +97,11 @@ bool series_open(series_writer *series, const output_folder *folder, const weir_
 
 bool series_add(series_writer *series, weir_simulation *simulation, weir_error *error)
 {
+    bool measured = weir_measure(simulation, series->row, error);
+    if (!measured || !series->folder->writes)
+        return measured;
     size_t bytes;
-    char *line =
-        weir_measure(simulation, series->row, error) ? format_line(simulation, series->row, &bytes, error) : NULL;
+    char *line = format_line(simulation, series->row, &bytes, error);
     bool written = line && append(series, line, bytes, error);
     free(line);
     return written;
@@ -105,7 +109,8 @@ bool series_add(series_writer *series, weir_simulation *simulation, weir_error *
 
 bool series_flush(series_writer *series, weir_error *error)
 {
-    return fdatasync(series->descriptor) == 0 || file_failure(series->folder, SERIES_FILE, error);
+    return !series->folder->writes || fdatasync(series->descriptor) == 0 ||
+           file_failure(series->folder, SERIES_FILE, error);
 }
 
 void series_close(series_writer *series)

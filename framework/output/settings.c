@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 char *settings_text(weir_simulation *simulation, weir_error *error)
 {
@@ -78,6 +79,41 @@ bool settings_match(const weir_config *earlier, weir_simulation *simulation, con
     weir_config_free(present);
     free(text);
     return same;
+}
+
+/* The meshes and motion tables that a case names, two for each wall and one for each water. NULL where it has none. */
+static const char *input_file(const weir_case *description, size_t number)
+{
+    size_t walls = description->wall_count;
+    if (number >= 2 * walls)
+        return description->waters[number - 2 * walls].shape.file;
+    return number % 2 ? description->walls[number / 2].motion.file : description->walls[number / 2].shape.file;
+}
+
+input_checksums inputs_read(const weir_case *description, weir_error *error)
+{
+    size_t count = 2 * description->wall_count + description->water_count;
+    input_checksums inputs = {allocate(count, sizeof *inputs.of, error), count * sizeof *inputs.of};
+    for (size_t k = 0; inputs.of && k < count; k++) {
+        FILE *file = input_file(description, k) ? fopen(input_file(description, k), "rbe") : NULL;
+        Bytef chunk[1 << 14];
+        for (size_t bytes; file && (bytes = fread(chunk, 1, sizeof chunk, file));)
+            inputs.of[k] = crc32_z(inputs.of[k], chunk, bytes);
+        if (file)
+            fclose(file);
+    }
+    return inputs;
+}
+
+bool inputs_match(input_checksums earlier, input_checksums present, const weir_case *description, const char *folder,
+                  weir_error *error)
+{
+    for (size_t k = 0; earlier.bytes == present.bytes && k < present.bytes / sizeof *present.of; k++)
+        if (earlier.of[k] != present.of[k] && input_file(description, k))
+            return fail(error, WEIR_BAD_INPUT,
+                        "cannot resume %s: %s has changed since the checkpoint; --force starts the run again", folder,
+                        input_file(description, k));
+    return true;
 }
 
 const weir_plugin *weir_pipeline(weir_simulation *simulation, weir_kind kind)

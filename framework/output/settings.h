@@ -11,4 +11,14 @@ char *settings_text(weir_simulation *simulation, weir_error *error);
  * is saved may differ. If its end does, so may the output intervals, whose defaults follow from it. */
 bool settings_match(const weir_config *earlier, weir_simulation *simulation, const char *folder, weir_error *error);
 
+/* A CRC-32 for each file that the case could name. */
+typedef struct input_checksums {
+    uint64_t *of;
+    size_t bytes;
+} input_checksums;
+input_checksums inputs_read(const weir_case *description, weir_error *error); /* the caller frees `of` */
+/* Refuses a mesh or a motion table that has changed. */
+bool inputs_match(input_checksums earlier, input_checksums present, const weir_case *description, const char *folder,
+                  weir_error *error);
+
 #endif

@@ -52,7 +52,7 @@ static void write_counts(FILE *file, const weir_summary *summary)
         fprintf(file, "  \"%s\": %" PRId64 ",\n", counts[i].key, counts[i].value);
 }
 
-bool summary_write(const output_folder *folder, const weir_summary *summary, weir_error *outcome)
+bool summary_write(const output_folder *folder, const weir_summary *summary, halo_traffic halo, weir_error *outcome)
 {
     FILE *file = file_begin(folder, SUMMARY_FILE, outcome);
     if (!file)
@@ -66,6 +66,9 @@ bool summary_write(const output_folder *folder, const weir_summary *summary, wei
     write_text(file, "device", summary->device);
     write_text(file, "instruction_set", summary->instruction_set);
     write_counts(file, summary);
+    if (summary->ranks > 1 && halo.steps > 0)
+        fprintf(file, "  \"halo_bytes_per_step\": %.9g,\n  \"halo_messages_per_step\": %.9g,\n",
+                halo.bytes / halo.steps, halo.messages / halo.steps);
     fprintf(file,
             "  \"simulated_time\": %.15g,\n  \"particle_steps_per_second\": %.9g,\n  \"seconds\": {\n"
             "    \"setup\": %.9g,\n    \"stepping\": %.9g,\n    \"output\": %.9g,\n    \"neighbours\": %.9g,\n"

@@ -4,7 +4,12 @@
 
 #include "output/folder.h"
 
+/* What all ranks together have sent to each other, over so many steps. */
+typedef struct halo_traffic {
+    double bytes, messages, steps;
+} halo_traffic;
+
 /* `outcome` is what ended the run. A failure to write is recorded there too, unless it holds one already. */
-bool summary_write(const output_folder *folder, const weir_summary *summary, weir_error *outcome);
+bool summary_write(const output_folder *folder, const weir_summary *summary, halo_traffic halo, weir_error *outcome);
 
 #endif

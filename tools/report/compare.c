@@ -30,13 +30,12 @@ static bool scenes_are_sound(const job_plan *plan, int workers, job_result *resu
     return true;
 }
 
-static void run_plan(const job_plan *plan, report_options options, weir_error *error)
+static void run_plan(const job_plan *plan, int workers, report_options options, weir_error *error)
 {
     output_folder folder = {plan->folder, ".weir-report", error};
     job_result *results = new_array(plan->count, sizeof *results);
-    if (folders_are_free(plan, &folder) && scenes_are_sound(plan, options.sharing, results, error) &&
-        folder_claim(&folder) && jobs_dispatch(plan, job_run, options.sharing, results, error) &&
-        comparison_report(plan, results, &folder, &options)) {
+    if (folders_are_free(plan, &folder) && scenes_are_sound(plan, workers, results, error) && folder_claim(&folder) &&
+        jobs_dispatch(plan, job_run, workers, results, error) && comparison_report(plan, results, &folder, &options)) {
         command_say(WEIR_NOTE, "wrote %s/report.html", plan->folder);
         size_t failed = 0;
         for (size_t k = 0; k < plan->count; k++)
@@ -71,8 +70,8 @@ int command_compare(int argc, char **argv)
         {"vary", "KEY=A,B,...", "run each of these values; several multiply", .list = &varied},
         {"repeat", "N", "run each variant N times from jittered starts, and give the spread", .integer = &repeats,
          .lowest = 1, .highest = MOST_JOBS},
-        {"jobs", "N", "run N variants at a time", .integer = &workers, .lowest = 1, .highest = MOST_JOBS,
-         .letter = 'j'},
+        {"jobs", "N", "run N variants at a time (under mpirun: on each rank)", .integer = &workers, .lowest = 1,
+         .highest = MOST_JOBS, .letter = 'j'},
         {"field", "NAME", "colour the particles by this field (default: velocity)", .text = &options.field},
         {"report-size", "MB", "thin the report to this size (default: 20)", .number = &options.megabytes, .lowest = 0.1,
          .highest = 400},
@@ -91,10 +90,11 @@ int command_compare(int argc, char **argv)
     job_plan plan = {lasting(command_folder(line.arguments.words[0], &line)), catalog, &line, (size_t)repeats, NULL, 0};
     if (catalog && plan_comparison(&plan, varied, &error)) {
         options.title = title_of(line.arguments);
-        options.sharing = (size_t)workers < plan.count ? workers : (int)plan.count;
+        options.sharing = jobs_sharing(workers, plan.count);
         if (options.sharing > 1 && !line.threads)
             line.threads = threads_for_each(options.sharing);
-        run_plan(&plan, options, &error);
+        if (jobs_enlist(&plan))
+            run_plan(&plan, workers, options, &error);
     }
     plan_free(&plan);
     if (catalog)

@@ -1,6 +1,8 @@
-/* Runs and measures one job, and hands a plan's jobs to child processes. */
+/* Runs and measures one job, and hands a plan's jobs to child processes, on this rank and on others. */
 #include "report/jobs.h"
 
+#include "progress.h"
+#include "ranks.h"
 #include "report/memory.h"
 #include "report/unevenness.h"
 
@@ -57,7 +59,8 @@ void job_check(const job_plan *plan, size_t index, job_result *result)
     if (index % plan->repeats)
         return;
     /* Without a log: the run itself will give the same warnings. */
-    weir_options options = {.size = sizeof options, .threads = plan->line->threads, .device = plan->line->device, .log = {0}};
+    weir_options options = {
+        .size = sizeof options, .threads = plan->line->threads, .device = plan->line->device, .log = {0}};
     weir_simulation *simulation = weir_open(plan->jobs[index].config, plan->catalog, &options, &result->error);
     if (simulation)
         weir_close(simulation);
@@ -81,12 +84,14 @@ void job_run(const job_plan *plan, size_t index, job_result *result)
 
 /* ---- Child processes ---- */
 
+enum { ENDED = -1 };
+
 typedef struct dispatcher {
     const job_plan *plan;
     job_task *task;
+    size_t workers, running;
     job_result *shared; /* memory that the children write their results to */
-    pid_t *children;    /* by job; 0 unless it is under way */
-    size_t running;
+    pid_t *children;    /* by job: its process while it is under way, then ENDED until the other ranks have been told */
     bool stopped;
     sigset_t awaited, usual;
 } dispatcher;
@@ -103,20 +108,18 @@ static void start_job(dispatcher *state, size_t index)
         state->task(state->plan, index, result);
         _exit(WEIR_OK);
     }
-    if (child < 0) {
+    if (child < 0)
         command_fail(&result->error, WEIR_FAILED, "cannot start a process: %s", strerror(errno));
-        return;
-    }
-    state->children[index] = child;
-    state->running++;
+    state->children[index] = child < 0 ? ENDED : child;
+    state->running += child > 0;
 }
 
 static void collect_job(dispatcher *state, size_t index)
 {
     int status;
-    if (!state->children[index] || waitpid(state->children[index], &status, WNOHANG) <= 0)
+    if (state->children[index] <= 0 || waitpid(state->children[index], &status, WNOHANG) <= 0)
         return;
-    state->children[index] = 0;
+    state->children[index] = ENDED;
     state->running--;
     weir_error *error = &state->shared[index].error;
     if (WIFSIGNALED(status))
@@ -127,22 +130,97 @@ static void collect_job(dispatcher *state, size_t index)
     state->stopped |= error->status == WEIR_INTERRUPTED;
 }
 
-static void await_signal(dispatcher *state)
+static void stop_jobs(dispatcher *state)
 {
-    int number = sigwaitinfo(&state->awaited, NULL);
-    bool stop = number == SIGINT || number == SIGTERM;
-    state->stopped |= stop;
-    for (size_t k = 0; k < state->plan->count; k++) {
-        if (stop && state->children[k])
+    state->stopped = true;
+    for (size_t k = 0; k < state->plan->count; k++)
+        if (state->children[k] > 0)
             kill(state->children[k], SIGTERM);
+}
+
+/* With NULL it waits for as long as it takes. */
+static void await_signal(dispatcher *state, const struct timespec *longest)
+{
+    int number = sigtimedwait(&state->awaited, NULL, longest);
+    if (number > 0 && number != SIGCHLD)
+        stop_jobs(state);
+    for (size_t k = 0; k < state->plan->count; k++)
         collect_job(state, k);
+}
+
+static void dispatch_here(dispatcher *state)
+{
+    for (size_t next = 0; state->running || (!state->stopped && next < state->plan->count);) {
+        if (!state->stopped && next < state->plan->count && state->running < state->workers)
+            start_job(state, next++);
+        else
+            await_signal(state, NULL);
     }
 }
 
-bool jobs_dispatch(const job_plan *plan, job_task *task, int workers, job_result *results, weir_error *error)
+/* ---- Ranks ---- */
+
+/* What a rank tells all others, fifty times a second. From these, each works out alike who takes the next job. */
+typedef struct bulletin {
+    size_t room;  /* for further jobs */
+    size_t ended; /* a job, or SIZE_MAX */
+    bool stopped;
+    job_result result;
+} bulletin;
+
+static bulletin write_bulletin(dispatcher *state)
+{
+    bulletin news = {.room = state->workers - state->running, .ended = SIZE_MAX, .stopped = state->stopped};
+    for (size_t k = 0; k < state->plan->count && news.ended == SIZE_MAX; k++)
+        if (state->children[k] == ENDED) {
+            state->children[k] = 0;
+            news.ended = k;
+            news.result = state->shared[k];
+        }
+    return news;
+}
+
+static void dispatch_across(dispatcher *state, const team *ranks, weir_error *error)
+{
+    bulletin *all = new_array((size_t)ranks->size, sizeof *all);
+    size_t next = 0, ended = 0;
+    for (bool stopped = false; (ended < next || (!stopped && next < state->plan->count)) && ranks->agree(error);) {
+        bulletin mine = write_bulletin(state);
+        ranks->gather_all(&mine, all, sizeof mine);
+        for (const bulletin *news = all; news < all + ranks->size; news++) {
+            if (news->ended != SIZE_MAX)
+                state->shared[news->ended] = news->result, ended++;
+            if (news->stopped && !stopped)
+                stop_jobs(state), stopped = true;
+        }
+        for (size_t turn = 0; turn < state->workers && !stopped; turn++)
+            for (int rank = 0; rank < ranks->size && next < state->plan->count; rank++) {
+                if (rank == ranks->rank && all[rank].room > turn)
+                    start_job(state, next);
+                next += all[rank].room > turn;
+            }
+        await_signal(state, &(struct timespec){.tv_nsec = 20000000});
+    }
+    if (state->running)
+        stop_jobs(state);
+    while (state->running)
+        await_signal(state, NULL);
+    free(all);
+}
+
+/* ---- For both ---- */
+
+int jobs_sharing(int workers, size_t jobs)
+{
+    size_t most = (size_t)workers * (ranks_team() ? (size_t)ranks_team()->node_size : 1);
+    return (int)(most < jobs ? most : jobs);
+}
+
+/* `results` may be NULL. */
+static bool dispatch(const job_plan *plan, job_task *task, int workers, job_result *results, weir_error *error)
 {
     size_t bytes = plan->count * sizeof *results;
-    dispatcher state = {plan, task,
+    dispatcher state = {plan, task, (size_t)workers,
                         .shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0)};
     if (state.shared == MAP_FAILED)
         return command_fail(error, WEIR_FAILED, "no memory for the results: %s", strerror(errno));
@@ -150,19 +228,57 @@ bool jobs_dispatch(const job_plan *plan, job_task *task, int workers, job_result
     signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, no child's end would be reported */
     sigemptyset(&state.awaited);
     sigaddset(&state.awaited, SIGCHLD);
-    sigaddset(&state.awaited, SIGINT);
-    sigaddset(&state.awaited, SIGTERM);
+    for (int k = 0; k < STOP_SIGNALS; k++)
+        sigaddset(&state.awaited, stop_signals[k]);
     sigprocmask(SIG_BLOCK, &state.awaited, &state.usual);
-    for (size_t next = 0; state.running || (!state.stopped && next < plan->count);) {
-        if (!state.stopped && next < plan->count && state.running < (size_t)workers)
-            start_job(&state, next++);
-        else
-            await_signal(&state);
-    }
-    sigprocmask(SIG_SETMASK, &state.usual, NULL);
-    memcpy(results, state.shared, bytes);
+    if (ranks_team())
+        dispatch_across(&state, ranks_team(), error);
+    else
+        dispatch_here(&state);
+    if (state.stopped)
+        command_fail(error, WEIR_INTERRUPTED, "interrupted: the same command with --resume goes on from here");
+    else
+        sigprocmask(SIG_SETMASK, &state.usual, NULL);
+    if (results)
+        memcpy(results, state.shared, bytes);
     munmap(state.shared, bytes);
     free(state.children);
-    return !state.stopped ||
-           command_fail(error, WEIR_INTERRUPTED, "interrupted: the same command with --resume goes on from here");
+    return error->status == WEIR_OK;
+}
+
+/* What the first rank asks of all. They run one program, so a task lies as far from job_run in each. */
+typedef struct order {
+    uintptr_t task;
+    int workers;
+} order;
+
+static bool pass_order(const job_plan *plan, order *given, weir_error *error)
+{
+    bool same = ranks_share(phrase("%zu %s", plan->count, plan->folder), error);
+    for (size_t k = 0; same && k < plan->count; k++)
+        same = ranks_share_config(plan->jobs[k].config, error);
+    order all[ranks_team()->size];
+    if (same) {
+        ranks_team()->gather_all(given, all, sizeof *given);
+        *given = all[0];
+    }
+    return same;
+}
+
+bool jobs_enlist(const job_plan *plan)
+{
+    if (!ranks_silent())
+        return true;
+    weir_error error = {0};
+    for (order given = {0}; pass_order(plan, &given, &error);) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        dispatch(plan, (job_task *)((uintptr_t)job_run + given.task), given.workers, NULL, &error);
+    command_status(&error);
+    return false;
+}
+
+bool jobs_dispatch(const job_plan *plan, job_task *task, int workers, job_result *results, weir_error *error)
+{
+    order given = {(uintptr_t)task - (uintptr_t)job_run, workers};
+    return jobs_enlist(plan) && (!ranks_team() || pass_order(plan, &given, error)) &&
+           dispatch(plan, task, workers, results, error);
 }

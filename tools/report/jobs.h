@@ -70,9 +70,14 @@ typedef struct job_result {
 typedef void job_task(const job_plan *plan, size_t index, job_result *result);
 job_task job_check, job_run;
 
-/* Does a task for every job, each in a process of its own, `workers` at a time, so that a crash costs one job.
- * OpenMP and CUDA do not survive a fork: this process must not have used them. After SIGINT or SIGTERM it waits for
+/* Does a task for every job, each in a process of its own, `workers` at a time on each rank, so that a crash costs one
+ * job. OpenMP and CUDA do not survive a fork: this process must not have used them. After a signal to stop it waits for
  * the jobs under way to save, and fails with WEIR_INTERRUPTED. */
 bool jobs_dispatch(const job_plan *plan, job_task *task, int workers, job_result *results, weir_error *error);
+/* Call it between planning and the first write to a folder. Under mpirun, every rank but the first stays here and takes
+ * jobs of this plan until the first has finished. It then gets false, and has nothing more to do. */
+bool jobs_enlist(const job_plan *plan);
+/* How many jobs run on this machine at once. */
+int jobs_sharing(int workers, size_t jobs);
 
 #endif
