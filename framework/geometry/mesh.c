@@ -257,13 +257,14 @@ static bool cap_holes(surface *skin, size_t *holes, weir_error *error)
     bool made = find_open_edges(skin, &open, error);
     for (size_t k = 0; made && k < open.count; k++) {
         size_t before = skin->facets.count;
+        keyed start = open.items[k];
         loop.count = 0;
         for (keyed *edge = &open.items[k]; made && edge && !edge->index;) {
             edge->index = 1;
             made = list_push(loop, edge->key[1], error);
-            edge = edge->key[2] == open.items[k].key[1] ? NULL : following_edge(&open, edge);
+            edge = edge->key[2] == start.key[1] ? NULL : following_edge(&open, edge);
         }
-        made = made && cap_loop(skin, loop.items, loop.count, open.items[k].key[0], error);
+        made = made && cap_loop(skin, loop.items, loop.count, start.key[0], error);
         *holes += skin->facets.count > before;
     }
     free(open.items);

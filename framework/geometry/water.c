@@ -38,11 +38,13 @@ int32_t water_site_near(const water_build *build, size_t body, point at, float r
 {
     const geometry_private *inner = build->shapes->private_part;
     const water_grid *grid = &build->grids[body];
+    if (!grid->sites || !build->sites.items)
+        return -1;
     double spacing = inner->description->spacing;
     cell_block near = {{0, 0, 0}, {1, 1, 1}};
     for (int axis = 0; axis < build->shapes->view.dimension; axis++) {
         double cell = (coordinate(at, axis) - inner->waters[body].low.at[axis]) / spacing - 0.5;
-        if (cell + reach < grid->kept.low[axis] || cell - reach > grid->kept.high[axis] || !grid->sites)
+        if (cell + reach < grid->kept.low[axis] || cell - reach > grid->kept.high[axis])
             return -1;
         near.low[axis] = cell - reach < grid->kept.low[axis] ? grid->kept.low[axis] : (int32_t)ceil(cell - reach);
         near.high[axis] = cell + reach >= grid->kept.high[axis] ? grid->kept.high[axis] : (int32_t)(cell + reach) + 1;
