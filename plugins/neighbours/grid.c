@@ -12,9 +12,9 @@ static void build(weir_host *host, const weir_index *index)
 {
     struct settings *table = cut_into_cells(host, index);
     uint32_t *length = table->length;
-    while ((double)length[0] * length[1] * length[2] > 16.0 * index->count + 4096) {
+    while ((double)length[0] * length[1] * length[2] > 8.0 * index->count + 1024) {
         int axis = length[1] > length[2] ? 1 : 2;
-        axis = length[0] / 4 > length[axis] ? 0 : axis;
+        axis = length[0] > length[axis] ? 0 : axis;
         length[axis] = 1U << (31 - __builtin_clz(length[axis] - 1)); /* the next power of two down */
         table->mask[axis] = length[axis] - 1;
     }
