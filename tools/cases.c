@@ -65,7 +65,9 @@ char *command_folder(const char *path, const command_line *line)
 weir_simulation *command_open(const weir_config *config, const weir_catalog *catalog, const command_line *line,
                               weir_error *error)
 {
-    weir_options options = {.size = sizeof options, .threads = line->threads, .device = line->device, .log = command_log()};
+    weir_options options = {
+        .size = sizeof options, .threads = line->threads, .device = line->device, .log = command_log()};
+    options.across_ranks = line->across_ranks;
     return weir_open(config, catalog, &options, error);
 }
 
