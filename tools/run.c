@@ -46,6 +46,7 @@ int command_run(int argc, char **argv)
     command_line line;
     command_parse(argc, argv, &syntax, &line);
 
+    line.across_ranks = ranks_team() != NULL;
     weir_error error = {0};
     char *folder = command_folder(line.arguments.words[0], &line);
     weir_config *config = command_config(line.arguments.words[0], &line, &error);
@@ -54,7 +55,7 @@ int command_run(int argc, char **argv)
     weir_summary summary = {0};
     if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error))
         print_summary(&summary, folder);
-    if (summary.particles && error.status != WEIR_BAD_INPUT && !summary.rank)
+    if (summary.steps && error.status != WEIR_BAD_INPUT && !summary.rank)
         report_run(folder); /* after a failure it only clears an earlier run's figures */
     weir_catalog_close(catalog);
     weir_config_free(config);

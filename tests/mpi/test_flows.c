@@ -1,0 +1,178 @@
+/* Several ranks compute the flow that one does. WEIR_TEST_FIGURES=1 prints how closely. */
+#include "mpi/launch.h"
+#include "report/frame.h"
+
+/* 640 particles. The front is half way to the far wall at the end, and has moved five spacings. */
+static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.16\n"
+                          "[tank]\nmin = 0 0 0\nmax = 0.6 0.4 0.15\n[water.column]\nmin = 0 0 0\nmax = 0.3 0.2 0.15\n"
+                          "[output]\ninterval = 0\nseries_interval = 0.04\n";
+static const double DAM_SPACING = 0.025, SURGE_SPACING = 0.02;
+
+/* Gives mpi_batch a run for each of the settings, into the folders NAME-0, NAME-1, ... */
+static const char *runs_of(const char *file, const char *name, const char *const *settings, const char *further)
+{
+    const char *words = "";
+    for (int k = 0; settings[k]; k++)
+        words = formatted("%s '%s; %s-%d; %s; %s'", words, file, name, k, settings[k], further);
+    return words;
+}
+
+static void launch(int ranks, const char *runs)
+{
+    assert_succeeds("%s '" BUILD_FOLDER "/tests/mpi/mpi_batch' %s", ranks > 1 ? formatted(MPIRUN " -n %d", ranks) : "",
+                    runs);
+}
+
+static frame last_frame(const char *folder, const char *collection)
+{
+    weir_error error = {0};
+    frame_list list;
+    frame last;
+    if (!frame_list_read(scratch_path(folder), collection, &list, &error) ||
+        !frame_read(list.entries[list.count - 1].path, &last, &error))
+        fail_msg("%s", error.message);
+    free(list.entries);
+    return last;
+}
+
+/* The root mean square distance between each particle's places in two runs, which must hold the same particles. */
+static double distance_between(const char *first, const char *second)
+{
+    frame one = last_frame(first, "fluid.pvd"), other = last_frame(second, "fluid.pvd");
+    assert_int_equal(other.count, one.count);
+    const point **places = calloc((size_t)summary_number(first, "particles"), sizeof(point *));
+    for (size_t k = 0; k < one.count; k++)
+        places[one.ids[k]] = &one.points[k];
+    double sum = 0;
+    for (size_t k = 0; k < other.count; k++) {
+        const point *place = places[other.ids[k]];
+        if (!place)
+            fail_msg("%s has particle %lld twice, or %s lacks it", second, (long long)other.ids[k], first);
+        sum += pow(place->x - other.points[k].x, 2) + pow(place->y - other.points[k].y, 2) +
+               pow(place->z - other.points[k].z, 2);
+        places[other.ids[k]] = NULL;
+    }
+    double distance = sqrt(sum / fmax((double)one.count, 1));
+    free(places);
+    frame_free(&one);
+    frame_free(&other);
+    return distance;
+}
+
+static void assert_flows_agree(const char *first, const char *second, const char *const *settings, double spacing)
+{
+    int misses = 0;
+    for (int k = 0; settings[k]; k++) {
+        const char *one = formatted("%s-%d", first, k), *other = formatted("%s-%d", second, k);
+        double spacings = distance_between(one, other) / spacing;
+        misses += !(spacings < 0.05);
+        if (!(spacings < 0.05) || getenv("WEIR_TEST_FIGURES"))
+            print_message("%s [%s]: %.2g spacings\n", other, settings[k], spacings);
+        assert_near(summary_number(other, "boundary_particles"), summary_number(one, "boundary_particles"), 0);
+    }
+    assert_int_equal(misses, 0);
+}
+
+static void a_dam_break_with_every_solver_and_wall(void **state)
+{
+    (void)state;
+    write_scratch("dam.ini", DAM);
+    const char *pairs[256] = {0}, **next = pairs;
+    FOR_EACH (pair, flow_pairs())
+        if (!strstr(pair, "soaking") && !strstr(pair, "trailing"))
+            *next++ = pair;
+    for (int ranks = 1; ranks <= 4; ranks++) {
+        const char *name = formatted("dam%d", ranks);
+        launch(ranks, runs_of("dam.ini", name, pairs, ""));
+        for (int k = 0; pairs[k]; k++)
+            assert_near(summary_number(formatted("%s-%d", name, k), "removed"), 0, 0);
+        assert_near(summary_number(formatted("%s-0", name), "ranks"), ranks, 0);
+        if (ranks > 1)
+            assert_flows_agree("dam1", name, pairs, DAM_SPACING);
+    }
+}
+
+#define WIDE "tank.max=1.5 0.4; water.column.max=1.2 0.12; solid.step.min=0.55 0; solid.step.max=0.65 0.05; "
+#define ROLLING "tank.angular_amplitude=3; tank.period=0.6; output.boundary_particles=on; "
+
+/* The wide pool is several halos long, so that no rank sees all of it, and the fast one changes hands. */
+static const char *const FEATURES[] = {
+    WIDE,
+    WIDE "pipeline.boundary=soaking",
+    WIDE "pipeline.boundary=soaking; simulation.periodic=x; solid.step.translate=0 0.3; water.column.velocity=3 0",
+    WIDE "pipeline.boundary=trailing",
+    WIDE ROLLING,
+    WIDE ROLLING "pipeline.boundary=mirror; pipeline.solver=pcisph",
+    WIDE "pipeline.boundary=mirror; simulation.periodic=x; water.column.velocity=-1 0",
+    WIDE "pipeline.boundary=static; boundary.static.pressure=density; pipeline.solver=iisph",
+    WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree",
+    WIDE "pipeline.smoothing=aslsph; solver.wcsph.density=summation; pipeline.neighbours=hash",
+    WIDE "solid.step.rotate=20; solid.step.translate=0 -0.2; simulation.jitter=0.02",
+    "tank.open=-y; water.column.velocity=0 -2; simulation.duration=0.06",
+    "tank.open=-y; water.column.velocity=0 -4",
+    "water.column.max=0.04 0.02", /* two particles, so that a rank has none */
+    NULL};
+
+static int run_features(void **state)
+{
+    (void)state;
+    write_scratch("surge.ini", SURGE);
+    launch(1, runs_of("surge.ini", "one", FEATURES, ""));
+    return 0;
+}
+
+static void features_on_three_ranks_with_an_exact_resume(void **state)
+{
+    (void)state;
+    launch(3, formatted("%s %s %s", runs_of("surge.ini", "three", FEATURES, ""),
+                        runs_of("surge.ini", "stopped", FEATURES, "stop=13"),
+                        runs_of("surge.ini", "stopped", FEATURES, "")));
+    assert_flows_agree("one", "three", FEATURES, SURGE_SPACING);
+    for (int k = 0; FEATURES[k]; k++)
+        assert_same_results(formatted("three-%d", k), formatted("stopped-%d", k));
+}
+
+static void a_checkpoint_resumes_on_any_number_of_ranks(void **state)
+{
+    (void)state;
+    launch(1, runs_of("surge.ini", "handed", FEATURES, "stop=5"));
+    launch(4, runs_of("surge.ini", "handed", FEATURES, "stop=11"));
+    launch(2, runs_of("surge.ini", "handed", FEATURES, "stop=19"));
+    launch(1, runs_of("surge.ini", "handed", FEATURES, ""));
+    assert_flows_agree("one", "handed", FEATURES, SURGE_SPACING);
+}
+
+static void probes_and_totals_agree(void **state)
+{
+    (void)state;
+    const char *command = "tail -1 %s-0/series.csv";
+    char *one = (char *)assert_succeeds(command, "one"), *three = (char *)assert_succeeds(command, "three");
+    for (; *one; one++, three++) {
+        double expected = strtod(one, &one), value = strtod(three, &three);
+        assert_near(value, expected, 1e-3 * fabs(expected));
+    }
+}
+
+static void a_wall_particle_is_written_once(void **state)
+{
+    (void)state;
+    frame walls = last_frame("three-4", "boundary.pvd");
+    assert_true(walls.count > 100);
+    for (size_t k = 0; k < walls.count; k++)
+        for (size_t j = 0; j < k; j++)
+            assert_memory_not_equal(&walls.points[k], &walls.points[j], sizeof(point));
+    frame_free(&walls);
+}
+
+int main(void)
+{
+    if (!can_launch())
+        return SKIPPED;
+    setenv("WEIR_PLUGIN_PATH", FIXTURE_PLUGINS, 1);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_dam_break_with_every_solver_and_wall),
+                                       cmocka_unit_test(features_on_three_ranks_with_an_exact_resume),
+                                       cmocka_unit_test(probes_and_totals_agree),
+                                       cmocka_unit_test(a_wall_particle_is_written_once),
+                                       cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};
+    return cmocka_run_group_tests(tests, run_features, NULL);
+}
