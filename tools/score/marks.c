@@ -127,11 +127,14 @@ double falling_lag(const run_results *run)
     return 1 - last_speeds(run).least / (GRAVITY * results_summary(run, "simulated_time"));
 }
 
-/* Over the highest: Poiseuille's parabola between walls 0.1 m apart, or Couette's flow between radii 0.1 and 0.2 m. */
+/* Over the highest: Couette's flow between radii 0.1 and 0.2 m, or Poiseuille's between walls 0.1 m apart. At the
+ * latter's end, nu t / W^2 = 0.3, only the slowest mode of its start is left. */
 static double exact_speed(trial_id which, point at)
 {
     double radius = norm(at) / 0.1, across = at.y / 0.1;
-    return which == TRIAL_COUETTE ? (4 / radius - radius) / 3 : 4 * across * (1 - across);
+    if (which == TRIAL_COUETTE)
+        return (4 / radius - radius) / 3;
+    return 4 * across * (1 - across) - 32 / pow(M_PI, 3) * sin(M_PI * across) * exp(-M_PI * M_PI * 0.3);
 }
 
 double shear_error(const run_results *run, trial_id which)

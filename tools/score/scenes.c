@@ -19,8 +19,8 @@
 
 #define IMPACT                                                                                                         \
     PLANE                                                                                                              \
-        "duration = 0.4\nguard = off\n[output]\ninterval = 0.1\nseries_interval = 0.005\n"                             \
-        "[tank]\nmin = 0 0\nmax = 1 1\n[water.block]\nmin = 0.15 0.15\nmax = 0.45 0.45\nvelocity = -3.5355 -3.5355\n"
+    "duration = 0.4\nguard = off\n[output]\ninterval = 0.1\nseries_interval = 0.005\n"                                 \
+    "[tank]\nmin = 0 0\nmax = 1 1\n[water.block]\nmin = 0.15 0.15\nmax = 0.45 0.45\nvelocity = -3.5355 -3.5355\n"
 #define SLIDE                                                                                                          \
     PLANE "duration = 2\nperiodic = x\n" FIRST_AND_LAST "[tank]\nmin = 0 0\nmax = 0.2 0.2\n"                           \
           "[water.layer]\nmin = 0 0\nmax = 0.2 0.1\nvelocity = 1 0\n"
@@ -28,11 +28,12 @@
     PLANE "duration = 0.3\n" FIRST_AND_LAST "[tank]\nmin = 0 0\nmax = 0.4 1\n"                                         \
           "[water.block]\nmin = 0 0.8\nmax = 0.2 1\npressure = zero\n"
 
-/* Both run until the start has died away to under 1e-4. The channel creeps, so that its lattice holds and the error is
- * the wall's alone; the cylinder turns by a radian, and shears the lattice. */
+/* The channel creeps, so that its lattice holds and the error is the wall's alone. The cylinder turns by a radian,
+ * which shears the lattice and leaves under 1e-4 of the start. */
 #define VISCOUS "[fluid]\nviscosity = 0.01\nartificial_viscosity = 0\n" FIRST_AND_LAST
 #define CHANNEL                                                                                                        \
-    PLANE "duration = 1\nperiodic = x\ngravity = 0.0008 0\nreference_speed = 0.001\n" VISCOUS "[tank]\nmin = 0 0\nmax = 0.1 0.1\nslip = none\n"    \
+    PLANE "duration = 0.3\nperiodic = x\ngravity = 0.0008 0\nreference_speed = 0.001\n" VISCOUS                        \
+          "[tank]\nmin = 0 0\nmax = 0.1 0.1\nslip = none\n"                                                            \
           "[water.channel]\nmin = 0 0\nmax = 0.1 0.1\n"
 #define COUETTE                                                                                                        \
     PLANE "duration = 1\ngravity = 0 0\n" VISCOUS "[tank]\nshape = sphere\ncenter = 0 0\nradius = 0.2\nslip = none\n"  \
@@ -46,17 +47,18 @@
 #define DAM_IN_SPACE "[tank]\nmin = 0 0 0\nmax = 1.2 0.8 0.5\n[water.column]\nmin = 0 0 0\nmax = 0.5 0.5 0.5\n"
 
 /* Large enough for the host to share its passes among threads, and too short for rounding to grow. Its water meets dry
- * walls, corners and a slanted block, and outlives several lists. */
+ * walls, square and slanted corners, and outlives several lists. It has no convex edge: there the host's own
+ * choice of the nearest walls depends on when the lists were built. */
 #define SURGE                                                                                                          \
     SPACE "steps = 60\njitter = 0.05\n" FIRST_AND_LAST "[fluid]\nviscosity = 0.001\n"                                  \
           "[tank]\nmin = 0 0 0\nmax = 0.6875 0.5 0.5\nslip = none\n"                                                   \
           "[water.surge]\nmin = 0 0 0\nmax = 0.5 0.25 0.5\nvelocity = 1 0 0.25\n"                                      \
-          "[solid.block]\nmin = 0.415 0 0.375\nmax = 0.54 0.125 0.5\nrotate = 0 20 0\n"
+          "[solid.slant]\nmin = 0.49 -1 -1\nmax = 1 1 1\nrotate = 0 20 0\n"
 _Static_assert(CONTRACT_STEPS == 60 && UNITS_SCALE == 64, "they stand in the texts");
 
 /* Lengths over 64, times over 8 and density over 64: powers of two, which change no rounding. */
 #define MODEL_UNITS                                                                                                    \
-    "tank.scale=0.015625;water.surge.scale=0.015625;solid.block.scale=0.015625;water.surge.velocity=0.125 0 0.03125;"  \
+    "tank.scale=0.015625;water.surge.scale=0.015625;solid.slant.scale=0.015625;water.surge.velocity=0.125 0 0.03125;"  \
     "fluid.density=15.625;fluid.viscosity=1.953125e-6"
 
 const trial trials[TRIAL_COUNT] = {
@@ -67,9 +69,9 @@ const trial trials[TRIAL_COUNT] = {
     [TRIAL_IMPACT] = {"impact", "impact", IMPACT, 0.3, 1, NULL},
     [TRIAL_SLIDE] = {"slide", "slide", SLIDE, 0.1, 0.4, NULL},
     [TRIAL_CEILING] = {"ceiling", "ceiling", CEILING, 0.2, 0.4, NULL},
-    [TRIAL_CHANNEL_COARSE] = {"channel-coarse", "channel", CHANNEL, 0.1, 0.24, NULL},
-    [TRIAL_CHANNEL_MIDDLE] = {"channel-middle", "channel", CHANNEL, 0.1, 0.48, NULL},
-    [TRIAL_CHANNEL_FINE] = {"channel-fine", "channel", CHANNEL, 0.1, 0.96, NULL},
+    [TRIAL_CHANNEL_COARSE] = {"channel-coarse", "channel", CHANNEL, 0.1, 0.4, NULL},
+    [TRIAL_CHANNEL_MIDDLE] = {"channel-middle", "channel", CHANNEL, 0.1, 0.8, NULL},
+    [TRIAL_CHANNEL_FINE] = {"channel-fine", "channel", CHANNEL, 0.1, 1.6, NULL},
     [TRIAL_COUETTE] = {"couette", "couette", COUETTE, 0.1, 0.4, NULL},
     [TRIAL_COST_2D] = {"cost-2d", "cost", PLANE "duration = 0.4\n" DAM, 0.5, 1.6, NULL},
     [TRIAL_COST_3D] = {"cost-3d", "cost", SPACE "duration = 0.25\n" DAM_IN_SPACE, 0.5, 0.6, NULL},
