@@ -72,6 +72,7 @@ typedef struct command_line {
     int threads;
     const char *device;
     bool quiet, force, resume;
+    bool across_ranks; /* every rank opens the same simulation, and has a share of it */
 } command_line;
 
 /* Fills `line` and the targets of the command's own options. After --help it exits with 0, and after a mistake with

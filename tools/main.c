@@ -1,5 +1,6 @@
 /* The weir command: it picks a subcommand. */
 #include "command.h"
+#include "ranks.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -81,7 +82,7 @@ int main(int argc, char **argv)
     }
     shorten_spinning(argv);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error to report, like a full disk */
-    int status = dispatch(argc - 1, argv + 1);
+    int status = ranks_join(argv[1]) ? dispatch(argc - 1, argv + 1) : WEIR_OK;
     if (status != WEIR_OK || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;
     perror("weir: error: cannot write the results");
