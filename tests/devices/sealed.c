@@ -12,8 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-enum { MARGIN = 64, POISON = 0xff, MOST_BLOCKS = 4096, PAGE = 4096 }; /* POISON reads as NaN, or as a wild index */
+enum { MARGIN = 64, POISON = 0xff, MOST_BLOCKS = 4096 }; /* POISON reads as NaN, or as a wild index */
 static const size_t ARENA_BYTES = (size_t)1 << 32;
 
 typedef struct block {
@@ -155,14 +156,17 @@ static bool sealed_accept(device *self, const weir_plugin *plugin)
     return usable(self);
 }
 
-/* The arguments' layout is the kernel's own affair, so any word that is a mapped address counts as a pointer. */
+/* The arguments' layout is the kernel's own affair, so any address of memory in use counts as a pointer. One with a
+ * small lower half does not: it is a count, and padding in which half of some old pointer is left. */
 static bool is_host_address(const device *self, const void *word)
 {
     char *address;
     unsigned char resident;
+    uintptr_t page = (uintptr_t)getpagesize();
     memcpy(&address, word, sizeof address);
-    return (uintptr_t)address >> 40 && !((uintptr_t)address >> 48) && !sealed_owns(self, address) &&
-           mincore(address - (uintptr_t)address % PAGE, 1, &resident) == 0;
+    return (uintptr_t)address >> 40 && !((uintptr_t)address >> 48) && (uint32_t)(uintptr_t)address >> 16 &&
+           !sealed_owns(self, address) && mincore(address - (uintptr_t)address % page, 1, &resident) == 0 &&
+           resident & 1;
 }
 
 static void sealed_launch(device *self, const weir_plugin *plugin, const weir_pass *pass, const weir_launch *launch,
