@@ -8,6 +8,7 @@
 #include "common/report.h"
 #include "engine/device.h"
 #include "engine/kernels/kernels.h"
+#include "engine/ranks.h"
 #include "engine/simulation.h"
 
 #include <math.h>
@@ -156,9 +157,9 @@ static inline bool failed(const weir_simulation *sim)
 }
 
 /* What a public call returns. */
-static inline bool outcome(const weir_simulation *sim, weir_error *error)
+static inline bool outcome(weir_simulation *sim, weir_error *error)
 {
-    return !failed(sim) || fail(error, sim->error.status, "%s", sim->error.message);
+    return ranks_agree(sim) || fail(error, sim->error.status, "%s", sim->error.message);
 }
 
 /* ---- memory.c: the device, with failures made to stick ---- */

@@ -137,8 +137,11 @@ void upload_field(weir_simulation *sim, field *which, const void *from, size_t f
 
 void total_field(weir_simulation *sim, field *which, weir_set set, uint32_t columns, weir_totals *results)
 {
-    total_columns(sim, values_of(sim, which, set), which->flags & WEIR_WHOLE, sim->count[set], sim->stride[set],
-                  columns, results);
+    if (set == WEIR_WALL && sim->ranks->size > 1)
+        total_owned_walls(sim, which, columns, results);
+    else
+        total_columns(sim, values_of(sim, which, set), which->flags & WEIR_WHOLE, sim->count[set], sim->stride[set],
+                      columns, results);
     if (sim->ranks->size == 1)
         return;
     weir_totals *all = host_memory(sim, (size_t)sim->ranks->size * columns, sizeof *all);

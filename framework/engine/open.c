@@ -11,8 +11,7 @@ static void join_ranks(weir_simulation *sim, const weir_options *options)
 {
     sim->ranks = &solo_team;
     if (options->across_ranks) {
-        team_opener *open = (team_opener *)module_symbol("mpi", "weir_team_open", "MPI", &sim->error);
-        const team *ranks = open ? open(&sim->error) : NULL;
+        const team *ranks = weir_team_join(&sim->error);
         sim->ranks = ranks ? ranks : sim->ranks;
     }
     sim->summary.rank = sim->ranks->rank;
@@ -123,10 +122,10 @@ static void start_boundary(weir_simulation *sim)
         sim->scene.walls |= WEIR_WALLS_NEAREST;
     put_walls_to_sleep(sim);
     build_neighbourhood(sim);
-    double emitted = sim->count[WEIR_WALL];
-    if (!failed(sim))
-        sim->ranks->sum(&emitted, 1);
-    sim->summary.boundary_particles = sim->site_count ? sim->site_count : (int64_t)emitted;
+    weir_totals emitted = {0};
+    if (sim->emitted)
+        total_field(sim, sim->host_site, WEIR_WALL, 1, &emitted);
+    sim->summary.boundary_particles = sim->site_count + (int64_t)emitted.count;
 }
 
 static void start_plugins(weir_simulation *sim)
@@ -192,8 +191,7 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
     }
     if (sim->shapes && check_size(sim))
         set_up(sim);
-    if (failed(sim)) {
-        fail(error, sim->error.status, "%s", sim->error.message);
+    if (!outcome(sim, error)) {
         weir_close(sim);
         return NULL;
     }
@@ -270,11 +268,6 @@ weir_log simulation_log(const weir_simulation *sim)
 const team *simulation_team(const weir_simulation *sim)
 {
     return sim->ranks;
-}
-
-bool simulation_failed_together(const weir_simulation *sim)
-{
-    return sim->failed_together;
 }
 
 void simulation_add_output_seconds(weir_simulation *sim, double seconds)

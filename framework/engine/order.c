@@ -71,7 +71,8 @@ void rebuild(weir_simulation *sim, uint32_t lost)
     store_at_sites(sim);
     run_own(sim, KERNEL_weigh_anchor, &sim->arguments);
     sort_particles(sim, lost);
-    if (sim->ranks->size > 1 && sim->drift > 4 * sim->scene.support) {
+    /* One particle that has wrapped round would stretch its rank's box, and so its halo, over the whole period. */
+    if (sim->ranks->size > 1 && (sim->drift > 4 * sim->scene.support || sim->description->periodic)) {
         balance_ranks(sim);
         sort_particles(sim, 0);
         sim->drift = 0;

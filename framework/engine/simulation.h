@@ -10,8 +10,6 @@ weir_case *simulation_case(weir_simulation *simulation);
 const geometry *simulation_geometry(const weir_simulation *simulation); /* posed at the present time */
 weir_log simulation_log(const weir_simulation *simulation);
 const team *simulation_team(const weir_simulation *simulation);
-/* After a failure: whether the other ranks know of it. If not, they wait for this one, and the job must be aborted. */
-bool simulation_failed_together(const weir_simulation *simulation);
 void simulation_add_output_seconds(weir_simulation *simulation, double seconds);
 
 /* The state as named records of bytes. Saving changes nothing. Restoring it into a newly opened simulation of the same

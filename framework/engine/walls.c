@@ -76,7 +76,10 @@ void store_at_sites(weir_simulation *sim)
             sim->site_count,
             sim->stride[WEIR_WALL],
             each->columns};
-        LAUNCH_OWN(sim, scatter, sim->count[WEIR_WALL], copy, (float)each->columns);
+        if (sim->ranks->size > 1)
+            merge_at_sites(sim, each);
+        else
+            LAUNCH_OWN(sim, scatter, sim->count[WEIR_WALL], copy, (float)each->columns);
         each->changed = false;
         each->evolves |= !sim->starting;
     }

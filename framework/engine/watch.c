@@ -12,7 +12,6 @@ void fail_together(weir_simulation *sim, weir_status status, const char *format,
     vsnprintf(sim->error.message, sizeof sim->error.message, format, arguments);
     va_end(arguments);
     sim->error.status = status;
-    sim->failed_together = true;
 }
 
 particle_name name_particle(weir_simulation *sim, weir_set set, int rank, uint32_t index)
@@ -45,8 +44,11 @@ particle_name name_particle(weir_simulation *sim, weir_set set, int rank, uint32
 
 static void report_fault(weir_simulation *sim, int rank, uint64_t fault)
 {
-    pass_record code = sim->history[fault >> 40];
+    bool here = rank == sim->ranks->rank; /* each rank has its own history */
+    pass_record code = sim->history[here ? fault >> 40 : 0];
     particle_name name = name_particle(sim, code.pass->set, rank, (uint32_t)(fault >> 8));
+    if (!here)
+        return;
     fail_together(
         sim, WEIR_FAILED,
         "at step %lld, t = %g s, the pass %s of the plugin %s wrote a value that is not finite to the field %s "
@@ -92,8 +94,10 @@ reading take_reading(weir_simulation *sim)
         result.lost += (int64_t)~counts->lost;
         result.lost_here = (uint32_t)~mine.lost;
     }
-    if (!failed(sim) && ~all[faulty].fault)
+    if (!failed(sim) && ~all[faulty].fault) {
         report_fault(sim, faulty, all[faulty].fault);
+        ranks_agree(sim);
+    }
     sim->history_count = 0;
     free(all);
     return result;

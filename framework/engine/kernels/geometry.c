@@ -168,7 +168,7 @@ WEIR_PASS(survey, WEIR_FLUID, READS(position), WRITES(host_clearance))
 {
     float distance = walls_side(&GIVEN->view, as_point(own(position)), GIVEN->reach).wall.distance;
     put(host_clearance, distance);
-    if (distance < 0.7f * scene->spacing && absolute(distance / scene->spacing - 0.5f) > 0.02f)
+    if (distance < 1.01f * scene->spacing && absolute(distance / scene->spacing - 0.5f) > 0.02f)
         weir_lower(&GIVEN->counts->suspects, 0);
 }
 
