@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 
 #include <omp.h>
+#include <sys/resource.h>
 
 /* A rank's lists are numbered in 32 bits, and so are the ids of all. */
 static const double MOST_ON_RANK = 1e8, MOST_PARTICLES = 2e9;
@@ -82,6 +83,15 @@ static void copy_hooks(weir_simulation *sim, weir_kind kind, void *to, size_t ro
     memcpy(to, size, *size < room ? *size : room);
 }
 
+/* On a shared machine a process is often allowed far less memory than there is. */
+static double usable_bytes(const device *processor)
+{
+    struct rlimit data, all;
+    if (strcmp(processor->name, "cpu") != 0 || getrlimit(RLIMIT_DATA, &data) || getrlimit(RLIMIT_AS, &all))
+        return processor->memory_bytes;
+    return fmin(processor->memory_bytes, fmin((double)data.rlim_cur, (double)all.rlim_cur));
+}
+
 static bool check_size(weir_simulation *sim)
 {
     double count = geometry_water_estimate(sim->shapes), on_rank = count / sim->ranks->size;
@@ -90,11 +100,11 @@ static bool check_size(weir_simulation *sim)
         return fail(&sim->error, WEIR_BAD_INPUT,
                     "%s: a spacing of %g m gives about %.3g particles; the limit is %.0e on a rank, and %.0e in all",
                     where, sim->description->spacing, count, MOST_ON_RANK, MOST_PARTICLES);
-    if (on_rank * LEAST_BYTES > sim->processor->memory_bytes)
+    if (on_rank * LEAST_BYTES > usable_bytes(sim->processor))
         return fail(&sim->error, WEIR_BAD_INPUT,
-                    "%s: a spacing of %g m gives about %.3g particles, which need over %.1f GB; the %s has %.1f GB",
+                    "%s: a spacing of %g m gives about %.3g particles, which need over %.1f GB; the %s offers %.1f GB",
                     where, sim->description->spacing, count, on_rank * LEAST_BYTES / 1e9, sim->processor->name,
-                    sim->processor->memory_bytes / 1e9);
+                    usable_bytes(sim->processor) / 1e9);
     return true;
 }
 
@@ -128,12 +138,25 @@ static void start_boundary(weir_simulation *sim)
     sim->summary.boundary_particles = sim->site_count + (int64_t)emitted.count;
 }
 
+/* What the first step would build anyway, so that the memory reported at the start is near what the run needs. */
+static void claim_memory(weir_simulation *sim)
+{
+    if (sim->count[WEIR_FLUID]) {
+        list_of(sim, WEIR_FLUID, WEIR_FLUID);
+        list_of(sim, WEIR_FLUID, WEIR_WALL);
+    }
+    for (field *each = sim->fields; each < sim->fields + sim->field_count; each++)
+        if (each->owner == sim->pipeline[WEIR_SOLVER].plugin && !each->follows)
+            values_of(sim, each, WEIR_FLUID);
+}
+
 static void start_plugins(weir_simulation *sim)
 {
     start_boundary(sim);
     if (sim->solver->start && !failed(sim))
         sim->solver->start(&sim->pipeline[WEIR_SOLVER].host);
     place_walls(sim);
+    claim_memory(sim);
     take_reading(sim);
     for (weir_kind kind = WEIR_SOLVER; kind < WEIR_SEARCH; kind++) /* with their automatic values */
         memcpy(sim->description->pipeline[kind].settings, sim->pipeline[kind].settings, WEIR_MOST_SETTINGS_BYTES);
