@@ -16,18 +16,18 @@ static MPI_Request *requests; /* two for each rank */
 static pid_t joined_process;
 static bool ours_to_finalize;
 
-/* ---- Agreeing ---- */
-
 /* MPI waits by spinning. A long wait, as while the first rank writes a file, sleeps for a small part of its length. */
-static void wait_patiently(MPI_Request *request)
+static void wait_patiently(int count)
 {
     double start = MPI_Wtime();
-    for (int done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;) {
+    for (int done = 0; MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE), !done;) {
         double waited = MPI_Wtime() - start;
         if (waited > 1e-3)
-            nanosleep(&(struct timespec){.tv_nsec = waited < 0.064 ? (long)(waited / 64 * 1e9) : 1000000}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = waited < 0.016 ? (long)(waited / 16 * 1e9) : 1000000}, NULL);
     }
 }
+
+/* ---- Agreeing ---- */
 
 typedef enum stage { WORKING, CONCLUDING, LEAVING } stage;
 
@@ -40,11 +40,9 @@ static stage meet(stage mine, weir_error *error)
                             ranks.rank + ranks.size * (grave                      ? 0
                                                        : error->status != WEIR_OK ? 1
                                                                                   : 2)};
-    MPI_Request request;
-    MPI_Iallreduce(MPI_IN_PLACE, least, QUESTIONS, MPI_INT, MPI_MIN, world, &request);
-    wait_patiently(&request);
+    MPI_Iallreduce(MPI_IN_PLACE, least, QUESTIONS, MPI_INT, MPI_MIN, world, requests);
+    wait_patiently(1);
 
-    // NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): MPI_Test has completed the request
     int failed = least[FIRST_FAILED] % ranks.size, latest = -least[LATEST];
     if (least[FIRST_FAILED] < 2 * ranks.size) {
         weir_error told = *error;
@@ -93,12 +91,14 @@ static void leave(void)
 
 static void sum(double *values, size_t count)
 {
-    MPI_Allreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, world);
+    MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, world, requests);
+    wait_patiently(1);
 }
 
 static void gather_all(const void *mine, void *all, size_t bytes)
 {
-    MPI_Allgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, world);
+    MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, world, requests);
+    wait_patiently(1);
 }
 
 static int piece(size_t bytes, size_t done)
@@ -120,7 +120,7 @@ static void exchange(const void *send, const size_t *send_bytes, void *receive, 
                           &requests[count++]);
         if (!count)
             return;
-        MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
+        wait_patiently(count);
     }
 }
 

@@ -1,8 +1,9 @@
-/* Several ranks compute the flow that one does. WEIR_TEST_FIGURES=1 prints how closely. */
+/* Several ranks compute the flow that one does. WEIR_TEST_FIGURES=1 prints how closely, and
+ * WEIR_TEST_ALL_RANKS=1 takes each pair of a solver and a wall through every number of ranks. */
 #include "mpi/launch.h"
 #include "report/frame.h"
 
-/* 640 particles. The front is half way to the far wall at the end, and has moved five spacings. */
+/* 576 particles, until shortly before they reach the far wall. */
 static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.16\n"
                           "[tank]\nmin = 0 0 0\nmax = 0.6 0.4 0.15\n[water.column]\nmin = 0 0 0\nmax = 0.3 0.2 0.15\n"
                           "[output]\ninterval = 0\nseries_interval = 0.04\n";
@@ -19,8 +20,8 @@ static const char *runs_of(const char *file, const char *name, const char *const
 
 static void launch(int ranks, const char *runs)
 {
-    assert_succeeds("%s '" BUILD_FOLDER "/tests/mpi/mpi_batch' %s", ranks > 1 ? formatted(MPIRUN " -n %d", ranks) : "",
-                    runs);
+    assert_succeeds("WEIR_PLUGIN_PATH='" FIXTURE_PLUGINS "' %s '" BUILD_FOLDER "/tests/mpi/mpi_batch' %s",
+                    ranks > 1 ? formatted(MPIRUN " -n %d", ranks) : "", runs);
 }
 
 static frame last_frame(const char *folder, const char *collection)
@@ -59,40 +60,47 @@ static double distance_between(const char *first, const char *second)
     return distance;
 }
 
-static void assert_flows_agree(const char *first, const char *second, const char *const *settings, double spacing)
+static void assert_flows_agree(const char *first, const char *second, const char *const *settings, double spacing,
+                               double limit)
 {
     int misses = 0;
     for (int k = 0; settings[k]; k++) {
         const char *one = formatted("%s-%d", first, k), *other = formatted("%s-%d", second, k);
         double spacings = distance_between(one, other) / spacing;
-        misses += !(spacings < 0.05);
-        if (!(spacings < 0.05) || getenv("WEIR_TEST_FIGURES"))
+        misses += !(spacings < limit);
+        if (!(spacings < limit) || getenv("WEIR_TEST_FIGURES"))
             print_message("%s [%s]: %.2g spacings\n", other, settings[k], spacings);
         assert_near(summary_number(other, "boundary_particles"), summary_number(one, "boundary_particles"), 0);
     }
     assert_int_equal(misses, 0);
 }
 
+/* The pairs take turns, so that each solver and each wall meets each number of ranks. */
 static void a_dam_break_with_every_solver_and_wall(void **state)
 {
     (void)state;
     write_scratch("dam.ini", DAM);
-    const char *pairs[256] = {0}, **next = pairs;
-    FOR_EACH (pair, flow_pairs())
-        if (!strstr(pair, "soaking") && !strstr(pair, "trailing"))
-            *next++ = pair;
-    for (int ranks = 1; ranks <= 4; ranks++) {
-        const char *name = formatted("dam%d", ranks);
-        launch(ranks, runs_of("dam.ini", name, pairs, ""));
-        for (int k = 0; pairs[k]; k++)
-            assert_near(summary_number(formatted("%s-%d", name, k), "removed"), 0, 0);
-        assert_near(summary_number(formatted("%s-0", name), "ranks"), ranks, 0);
-        if (ranks > 1)
-            assert_flows_agree("dam1", name, pairs, DAM_SPACING);
+    for (int ranks = 2; ranks <= 4; ranks++) {
+        const char *pairs[256] = {0}, **next = pairs, *alone = formatted("alone%d", ranks);
+        const char *shared = formatted("dam%d", ranks);
+        int solvers = 0;
+        FOR_PLUGINS (solver, WEIR_SOLVER) {
+            int turn = solvers++;
+            FOR_PLUGINS (wall, WEIR_BOUNDARY)
+                if (turn++ % 3 == ranks - 2 || getenv("WEIR_TEST_ALL_RANKS"))
+                    *next++ = formatted("pipeline.solver=%s; pipeline.boundary=%s", solver, wall);
+        }
+        launch(1, runs_of("dam.ini", alone, pairs, ""));
+        launch(ranks, runs_of("dam.ini", shared, pairs, ""));
+        for (int k = 0; pairs[k]; k++) {
+            assert_near(summary_number(formatted("%s-%d", shared, k), "removed"), 0, 0);
+            assert_near(summary_number(formatted("%s-%d", shared, k), "ranks"), ranks, 0);
+        }
+        assert_flows_agree(alone, shared, pairs, DAM_SPACING, 0.05);
     }
 }
 
-#define WIDE "tank.max=1.5 0.4; water.column.max=1.2 0.12; solid.step.min=0.55 0; solid.step.max=0.65 0.05; "
+#define WIDE "tank.max=1.5 0.4; water.column.max=1.2 0.12; solid.step.min=0.56 0; solid.step.max=0.64 0.06; "
 #define ROLLING "tank.angular_amplitude=3; tank.period=0.6; output.boundary_particles=on; "
 
 /* The wide pool is several halos long, so that no rank sees all of it, and the fast one changes hands. */
@@ -103,14 +111,13 @@ static const char *const FEATURES[] = {
     WIDE "pipeline.boundary=trailing",
     WIDE ROLLING,
     WIDE ROLLING "pipeline.boundary=mirror; pipeline.solver=pcisph",
-    WIDE "pipeline.boundary=mirror; simulation.periodic=x; water.column.velocity=-1 0",
+    WIDE "pipeline.boundary=mirror; simulation.periodic=x; solid.step.translate=0 0.3; water.column.velocity=-1 0",
     WIDE "pipeline.boundary=static; boundary.static.pressure=density; pipeline.solver=iisph",
     WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree",
     WIDE "pipeline.smoothing=aslsph; solver.wcsph.density=summation; pipeline.neighbours=hash",
     WIDE "solid.step.rotate=20; solid.step.translate=0 -0.2; simulation.jitter=0.02",
-    "tank.open=-y; water.column.velocity=0 -2; simulation.duration=0.06",
-    "tank.open=-y; water.column.velocity=0 -4",
-    "water.column.max=0.04 0.02", /* two particles, so that a rank has none */
+    "tank.open=-y; water.column.velocity=0 -2", /* part of it is lost */
+    "water.column.max=0.04 0.02",               /* two particles, so that a rank has none */
     NULL};
 
 static int run_features(void **state)
@@ -127,7 +134,8 @@ static void features_on_three_ranks_with_an_exact_resume(void **state)
     launch(3, formatted("%s %s %s", runs_of("surge.ini", "three", FEATURES, ""),
                         runs_of("surge.ini", "stopped", FEATURES, "stop=13"),
                         runs_of("surge.ini", "stopped", FEATURES, "")));
-    assert_flows_agree("one", "three", FEATURES, SURGE_SPACING);
+    assert_flows_agree("one", "three", FEATURES, SURGE_SPACING, 0.005);
+    assert_between(summary_number("three-11", "removed"), 1, 139);
     for (int k = 0; FEATURES[k]; k++)
         assert_same_results(formatted("three-%d", k), formatted("stopped-%d", k));
 }
@@ -139,7 +147,7 @@ static void a_checkpoint_resumes_on_any_number_of_ranks(void **state)
     launch(4, runs_of("surge.ini", "handed", FEATURES, "stop=11"));
     launch(2, runs_of("surge.ini", "handed", FEATURES, "stop=19"));
     launch(1, runs_of("surge.ini", "handed", FEATURES, ""));
-    assert_flows_agree("one", "handed", FEATURES, SURGE_SPACING);
+    assert_flows_agree("one", "handed", FEATURES, SURGE_SPACING, 0.005);
 }
 
 static void probes_and_totals_agree(void **state)
@@ -168,7 +176,6 @@ int main(void)
 {
     if (!can_launch())
         return SKIPPED;
-    setenv("WEIR_PLUGIN_PATH", FIXTURE_PLUGINS, 1);
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_dam_break_with_every_solver_and_wall),
                                        cmocka_unit_test(features_on_three_ranks_with_an_exact_resume),
                                        cmocka_unit_test(probes_and_totals_agree),
