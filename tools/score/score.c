@@ -1,4 +1,5 @@
 /* weir score: puts walls through the standard trials, and writes their scorecard. */
+#include "ranks.h"
 #include "report/memory.h"
 #include "score/card.h"
 
@@ -56,8 +57,8 @@ int command_score(int argc, char **argv)
         {"only", "TEST",
          "flat, wedge, bowl, block, impact, slide, ceiling, channel, couette, solvers, cost or contract",
          .list = &exam.only},
-        {"jobs", "N", "run N trials at a time (default: one for each core)", .integer = &workers, .lowest = 1,
-         .highest = MOST_JOBS, .letter = 'j'},
+        {"jobs", "N", "run N trials at a time (default: one for each core, or for each rank under mpirun)",
+         .integer = &workers, .lowest = 1, .highest = MOST_JOBS, .letter = 'j'},
         {0}};
     command_syntax syntax = {"BOUNDARY...",
                              "Runs the standard trials on each wall: NAME, NAME:KEY=VALUE,... or FILE.c.\n"
@@ -73,8 +74,9 @@ int command_score(int argc, char **argv)
     /* The trials are small, so cores do more for separate runs than for one. */
     cpu_set_t cores;
     line.threads = line.threads ? line.threads : 1;
-    if (!workers)
-        workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (CPU_COUNT(&cores) - 1) / line.threads + 1 : 1;
+    if (!workers && !ranks_team() && sched_getaffinity(0, sizeof cores, &cores) == 0)
+        workers = CPU_COUNT(&cores) / line.threads;
+    workers = workers ? workers : 1;
 
     weir_error error = {0};
     command_line loading = line;
@@ -82,7 +84,7 @@ int command_score(int argc, char **argv)
     weir_catalog *catalog = command_catalog(&loading, &error);
     output_folder folder = {line.output ? line.output : "results/score", ".weir-score", &error};
     exam.plan = (job_plan){folder.path, catalog, &line, 1, NULL, 0};
-    if (catalog && examination_plan(&exam, &error) &&
+    if (catalog && examination_plan(&exam, &error) && jobs_enlist(&exam.plan) &&
         folder_is_free(&folder, line.force || line.resume, (const char *[]){"scorecard.csv", "report.html", NULL}) &&
         folder_claim(&folder) && examination_run(&exam, workers, &error))
         report_on(&exam, &folder);

@@ -1,0 +1,8 @@
+foreach(name score)
+  weir_add_test(score_${name} test_${name}.c)
+  add_dependencies(test_score_${name} weir_command weir_plugins)
+endforeach()
+
+# Never built: it tells editors and clang-tidy how the plugins that the tests hand to weir are compiled.
+add_library(weir_scored_plugins OBJECT EXCLUDE_FROM_ALL faulty.c ${PROJECT_SOURCE_DIR}/examples/wall/dynamic.c)
+target_link_libraries(weir_scored_plugins PRIVATE weir::sdk)
