@@ -101,11 +101,13 @@ static size_t read_by_id(weir_simulation *simulation, const char *field, double 
     return values.count;
 }
 
-/* The largest difference in any particle's state. Lengths count in spacings; the rest in the scene's own scales. */
+/* The largest difference in any particle's state. Lengths count in spacings; the rest in the scene's own scales.
+ * Each pressure iteration rounds the density afresh, and those errors add up as a random walk. */
 static double difference(weir_simulation *one, weir_simulation *other)
 {
     const char *const fields[] = {"position", "support", "velocity", "density", "pressure"};
-    const double scales[] = {SPACING, SPACING, SPEED, DENSITY, DENSITY * SPEED * SPEED};
+    double roundings = sqrt(fmax(1, weir_summarise(one)->iterations));
+    const double scales[] = {SPACING, SPACING, SPEED, DENSITY, roundings * DENSITY * SPEED * SPEED};
     static double a[MOST_PARTICLES][3], b[MOST_PARTICLES][3];
     double largest = 0;
     for (size_t field = 0; field < sizeof scales / sizeof *scales; field++) {
