@@ -5,6 +5,7 @@
 #include "report/folder.h"
 #include "report/memory.h"
 #include "report/quote.h"
+#include "report/spray.h"
 #include "report/unevenness.h"
 
 #include <string.h>
@@ -172,11 +173,29 @@ static void test_a_foreign_record_removes_nothing_outside(void **state)
     assert_null(scratch_text("given/listed"));
 }
 
+/* Chains of particles, each far from the others, and stored so that a chain is met at its middle or from both ends. */
+static void test_spray_is_the_share_in_small_groups(void **state)
+{
+    (void)state;
+    static const size_t lengths[] = {1, 2, 20, 21, 57};
+    enum { COUNT = 101, STRIDE = 37 };
+    point points[COUNT];
+    size_t count = 0;
+    for (size_t chain = 0; chain < LENGTH(lengths); chain++)
+        for (size_t link = 0; link < lengths[chain]; link++)
+            points[count++ * STRIDE % COUNT] = (point){0.14 * (double)link, -0.16 * (double)chain, 0};
+    frame fluid = {COUNT, .points = points};
+    assert_near(frame_spray(&fluid, 0.1), 23.0 / COUNT, 1e-12);
+    assert_near(frame_spray(&fluid, 0.09), 1, 0); /* no link holds */
+    assert_near(frame_spray(&fluid, 0.11), 0, 0); /* the chains join */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_run_reads_back),
                                        cmocka_unit_test(test_up_is_against_gravity),
                                        cmocka_unit_test(test_damaged_frames),
+                                       cmocka_unit_test(test_spray_is_the_share_in_small_groups),
                                        cmocka_unit_test(test_unevenness_beside_a_slanted_wall),
                                        cmocka_unit_test(test_curves),
                                        cmocka_unit_test(test_file_names),

@@ -4,13 +4,15 @@
 #include "report/memory.h"
 #include "report/player.h"
 #include "report/quote.h"
+#include "report/spray.h"
 
 #include <string.h>
 
 typedef struct comparison {
     const job_plan *plan;
-    run_results *runs; /* by job, like the probes */
+    run_results *runs; /* by job, like the next two */
     probe_list *probes;
+    curve *sprays;
     sheet table;
     page report;
 } comparison;
@@ -111,6 +113,12 @@ static curve probe_curve(const comparison *state, size_t index, const char *name
     return probe ? curve_merge(&probe->simulated, 1) : (curve){0};
 }
 
+static curve spray_curve(const comparison *state, size_t index, const char *name)
+{
+    (void)name;
+    return curve_merge(&state->sprays[index], 1);
+}
+
 static bool same_curve(const curve *a, const curve *b)
 {
     bool same = a->count == b->count;
@@ -194,12 +202,15 @@ static void write_figures(comparison *state)
                (figure){"figures/unevenness", "Unevenness near walls",
                         "distance to the nearest particle: deviation over mean"},
                MEASURE_UNEVENNESS, 1);
+    write_bars(state, (figure){"figures/mean-compression", "Compression", "density error, averaged over time"},
+               MEASURE_MEAN_COMPRESSION, 1);
     write_bars(state, (figure){"figures/stages", "Time by stage", "seconds"}, MEASURE_SEARCH_SECONDS, 4);
     write_probes(state);
     page_section(&state->report, "Over time",
                  state->table.repeated ? "A line is the mean of the repeats, and its band their range." : NULL);
     for (size_t k = 0; k < LENGTH(series); k++)
         write_curves(state, series[k].about, series_curve, series[k].column);
+    write_curves(state, (figure){"figures/spray", "Spray", "share of the particles in drops"}, spray_curve, NULL);
 }
 
 /* ---- The whole ---- */
@@ -243,11 +254,15 @@ bool comparison_report(const job_plan *plan, const job_result *results, const ou
                        const report_options *options)
 {
     comparison state = {plan, new_array(plan->count, sizeof(run_results)),
-                        .probes = new_array(plan->count, sizeof(probe_list))};
-    for (size_t k = 0; k < plan->count; k++)
-        if (results[k].wrote && results_open(job_folder(plan, k), &state.runs[k], &(weir_error){0}))
+                        .probes = new_array(plan->count, sizeof(probe_list)),
+                        .sprays = new_array(plan->count, sizeof(curve))};
+    for (size_t k = 0; k < plan->count; k++) {
+        if (results[k].wrote && results_open(job_folder(plan, k), &state.runs[k], &(weir_error){0})) {
             state.probes[k] = probes_read(&state.runs[k]);
-    state.table = comparison_table(plan, results, state.probes);
+            state.sprays[k] = run_spray(&state.runs[k]);
+        }
+    }
+    state.table = comparison_table(plan, results, state.probes, state.sprays);
     sheet_print(&state.table, stdout);
     if (*caveats(&state, options))
         puts(caveats(&state, options));
@@ -255,8 +270,10 @@ bool comparison_report(const job_plan *plan, const job_result *results, const ou
     bool written = sheet_write_csv(&state.table, folder, "comparison.csv") && write_page(&state, folder, options);
     for (size_t k = 0; k < plan->count; k++) {
         probes_free(&state.probes[k]);
+        free(state.sprays[k].samples);
         results_close(&state.runs[k]);
     }
+    free(state.sprays);
     free(state.probes);
     free(state.runs);
     sheet_free(&state.table);

@@ -17,8 +17,8 @@ typedef struct report_options {
 bool comparison_report(const job_plan *plan, const job_result *results, const output_folder *folder,
                        const report_options *options);
 
-/* A row for each variant (measures.c). Its columns are the measures, in order, and then the probes' errors.
- * `probes` holds those of each job. */
-sheet comparison_table(const job_plan *plan, const job_result *results, const probe_list *probes);
+/* A row for each variant (measures.c). Its columns are the measures, in order, the spray, and then the probes' errors.
+ * `probes` and `sprays` hold those of each job. */
+sheet comparison_table(const job_plan *plan, const job_result *results, const probe_list *probes, const curve *sprays);
 
 #endif

@@ -159,14 +159,14 @@ static bool plot_curves(const output_folder *folder, figure about, const figure_
     for (size_t k = 0; k < count; k++)
         longest = (size_t)fmax((double)longest, (double)strlen(shortened(curves[k].label)));
     size_t across = (size_t)fmax(1, (WIDTH - 40.0) / ((double)longest * LETTER_WIDTH * 1.3 + 50));
-    int key_rows = (int)((count + across - 1) / across), key_height = 8 + 20 * key_rows, height = 340 + key_height;
+    int key_rows = (int)((count + across - 1) / across), key_height = 8 + 20 * key_rows, height = 348 + key_height;
     output_file script = begin_chart(folder, about, height, 'y');
     if (!script.stream)
         return false;
     fprintf(script.stream,
-            "set xlabel 'time (s)' textcolor '#46525f'\nset autoscale xfix\nset bmargin at screen %.4f\n"
+            "set xlabel 'time (s)' offset 0, 0.6 textcolor '#46525f'\nset autoscale xfix\nset bmargin at screen %.4f\n"
             "set key at screen 0.04, screen %.4f left top vertical maxrows %d Left reverse samplen 2\nplot \\\n",
-            (key_height + 54.0) / height, (double)key_height / height, key_rows);
+            (key_height + 62.0) / height, (double)key_height / height, key_rows);
     int column = 1;
     for (size_t k = 0; k < count; column += has_band(&curves[k++].line) ? 4 : 2) {
         plot_curve(script.stream, &curves[k], column);
@@ -231,6 +231,7 @@ static bool write_bars(const output_folder *folder, figure about, const sheet *t
 static double label_bars(FILE *file, const sheet *table, size_t first, size_t columns)
 {
     sheet_column unscaled = table->columns[first];
+    unscaled.decimals += unscaled.decimals < 0 ? 0 : (int)lround(log10(unscaled.factor));
     unscaled.factor = 1;
     double longest = 0;
     fputs("set ytics scale 0 (", file);

@@ -5,7 +5,9 @@
 
 #include <string.h>
 
-static const sheet_column MEASURES[MEASURE_COUNT] = {
+enum { SPRAY_COLUMN = MEASURE_COUNT, FIRST_PROBE_COLUMN };
+
+static const sheet_column MEASURES[FIRST_PROBE_COLUMN] = {
     [MEASURE_PARTICLES] = {"particles", "fluid", "particles", "At the start.", 1, 0, IN_TERMINAL},
     [MEASURE_BOUNDARY_PARTICLES] = {"boundary_particles", "wall", "particles", "At the start.", 1, 0, IN_PAGE},
     [MEASURE_TIME] = {"simulated_time", "simulated", "s", "", 1, -3, IN_CSV},
@@ -43,6 +45,8 @@ static const sheet_column MEASURES[MEASURE_COUNT] = {
                             "For particles within two spacings of a wall: the standard deviation of the distance to "
                             "the nearest particle over its mean, averaged over the frames. A lattice has 0.",
                             1, 3, IN_TERMINAL},
+    [SPRAY_COLUMN] = {"spray", "spray", "%", "The share of the particles in drops of up to 20, averaged over time.",
+                      100, 2, IN_TERMINAL},
 };
 
 enum { PROBES_IN_TERMINAL = 2 }; /* with more, it shows their mean */
@@ -53,7 +57,7 @@ static void add_probe_columns(sheet *table, const probe_list *probes, size_t job
         for (const probe_trace *probe = probes[k].traces; probe && probe < probes[k].traces + probes[k].count;
              probe++) {
             bool wanted = probe->source;
-            for (size_t c = MEASURE_COUNT; c < table->column_count; c++)
+            for (size_t c = FIRST_PROBE_COLUMN; c < table->column_count; c++)
                 wanted &= strcmp(table->columns[c].heading, probe->name) != 0;
             if (wanted)
                 APPEND(table->columns, table->column_count,
@@ -78,14 +82,14 @@ static void add_job(const sheet *table, sheet_row *row, const job_result *result
     for (size_t c = 0; c < MEASURE_COUNT; c++)
         add_value(row, c, result->measures[c], earlier);
     double sum = 0;
-    for (size_t c = MEASURE_COUNT; c < MEASURE_COUNT + scored; c++) {
+    for (size_t c = FIRST_PROBE_COLUMN; c < FIRST_PROBE_COLUMN + scored; c++) {
         const probe_trace *probe = probes_find(probes, table->columns[c].heading);
         double error = probe && result->error.status == WEIR_OK ? probe->error : NAN;
         add_value(row, c, error, earlier);
         sum += error;
     }
     if (scored > PROBES_IN_TERMINAL)
-        add_value(row, MEASURE_COUNT + scored, sum / (double)scored, earlier);
+        add_value(row, FIRST_PROBE_COLUMN + scored, sum / (double)scored, earlier);
 }
 
 static double pace(const sheet_row *row)
@@ -93,14 +97,14 @@ static double pace(const sheet_row *row)
     return row->values[MEASURE_TIME] / row->values[MEASURE_SECONDS];
 }
 
-sheet comparison_table(const job_plan *plan, const job_result *results, const probe_list *probes)
+sheet comparison_table(const job_plan *plan, const job_result *results, const probe_list *probes, const curve *sprays)
 {
     sheet table = {.repeated = plan->repeats > 1};
-    for (size_t c = 0; c < MEASURE_COUNT; c++)
+    for (size_t c = 0; c < FIRST_PROBE_COLUMN; c++)
         APPEND(table.columns, table.column_count, MEASURES[c]);
     add_probe_columns(&table, probes, plan->count);
-    size_t scored = table.column_count - MEASURE_COUNT;
-    for (size_t c = MEASURE_COUNT; scored > PROBES_IN_TERMINAL && c < table.column_count; c++)
+    size_t scored = table.column_count - FIRST_PROBE_COLUMN;
+    for (size_t c = FIRST_PROBE_COLUMN; scored > PROBES_IN_TERMINAL && c < table.column_count; c++)
         table.columns[c].shown = IN_PAGE;
     if (scored > PROBES_IN_TERMINAL)
         APPEND(table.columns, table.column_count,
@@ -110,6 +114,8 @@ sheet comparison_table(const job_plan *plan, const job_result *results, const pr
         for (size_t repeat = 0; repeat < plan->repeats; repeat++) {
             const job_result *result = &results[first + repeat];
             add_job(&table, row, result, &probes[first + repeat], scored, repeat);
+            add_value(row, SPRAY_COLUMN, result->error.status == WEIR_OK ? curve_mean(&sprays[first + repeat]) : NAN,
+                      repeat);
             if (result->error.status != WEIR_OK && !row->failure)
                 row->failure = table.repeated ? phrase("repeat %zu: %s", repeat + 1, result->error.message)
                                               : phrase("%s", result->error.message);
@@ -117,6 +123,8 @@ sheet comparison_table(const job_plan *plan, const job_result *results, const pr
         for (size_t c = 0; c < table.column_count; c++)
             row->spreads[c] = table.repeated ? sqrt(row->spreads[c] / (double)(plan->repeats - 1)) : NAN;
         row->values[MEASURE_SPEED_UP] = pace(row) / pace(&table.rows[0]);
+        if (row->values[MEASURE_REMOVED] > 0)
+            table.columns[MEASURE_REMOVED].shown = IN_TERMINAL;
     }
     return table;
 }
