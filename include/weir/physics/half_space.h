@@ -7,8 +7,9 @@
 WEIR_FIELD(vector, pair_drag_velocity, WEIR_SCRATCH); /* m/s^2: the walls' velocities, each times its drag */
 WEIR_FIELD(real, pair_drag, WEIR_SCRATCH);            /* 1/s */
 
-/* How much wall k counts. At a blunt corner two half spaces are nearly one, so the nearer wall takes over: the other
- * has faded out by the time that the particle's foot on it passes the corner. At right angles both count in full. */
+/* How much the wall `near` counts. At a blunt corner two half spaces are nearly one, so the nearer wall takes over: the
+ * other has faded out by the time that the particle's foot on it passes the corner. At right angles both count in full.
+ */
 WEIR_INLINE real blunt_corner_weight(near_wall near, near_wall beside, float spacing)
 {
     real cosine = dot(near.normal, beside.normal);
@@ -21,15 +22,19 @@ WEIR_INLINE real blunt_corner_weight(near_wall near, near_wall beside, float spa
 WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
           WRITES(pair_fill, pair_gradient, pair_velocity, pair_drag, pair_drag_velocity))
 {
-    real open = splat(1.0f), steepness = zero, drag = zero;
-    vector gradient = zero_vector, velocity = zero_vector, drag_velocity = zero_vector;
+    real open = splat(1.0f), flux = zero, drag = zero;
+    vector gradient = zero_vector, drag_velocity = zero_vector;
     for (int k = 0; k < 3 && any(own_wall(k).distance < WEIR_FAR); k++) {
         if (!any(own_wall(k).distance < own(support)))
             continue;
         near_wall near = own_wall(k);
         real distance = clamp(near.distance, zero, own(support)), fill = zero, slope = zero;
+        /* The pair has the particle's own pressure, so close by it must also move as its mirror image does, or its
+         * force would do work that no compression stores. A spacing further off, the lattice stands still. */
+        real retreat = distance - 0.5f * scene->spacing;
+        retreat *= square(clamp(1.0f - retreat / scene->spacing, zero, 1.0f));
         for (int layer = 0; ((float)layer + 0.5f) * scene->spacing < scene->largest_support; layer++) {
-            real height = distance + ((float)layer + 0.5f) * scene->spacing;
+            real height = distance + retreat + ((float)layer + 0.5f) * scene->spacing;
             kernel_value sum = kernel_over_layer(scene, height, own(support));
             fill += sum.w;
             slope -= sum.slope * height;
@@ -40,9 +45,9 @@ WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
             slope *= weight;
         }
         gradient = add_scaled(scale(gradient, 1.0f - fill), near.normal, -slope * open);
+        /* Only a wall's motion along its normal compresses: a sliding lid must not seem to move the wall beside it. */
+        flux = flux * (1.0f - fill) - slope * open * dot(near.velocity, near.normal);
         open *= 1.0f - fill;
-        steepness += slope;
-        velocity = add_scaled(velocity, near.velocity, slope);
         /* The shear stress nu v / s, spread over the water by |grad Z|, whose integral is one half. */
         real wall_drag = near.no_slip * 2.0f * scene->viscosity * slope / max(distance, 0.25f * scene->spacing);
         drag += wall_drag;
@@ -50,7 +55,7 @@ WEIR_PASS(sum_half_spaces, WEIR_FLUID, READS(nearest_walls, support),
     }
     put(pair_fill, 1.0f - open);
     put(pair_gradient, gradient);
-    put(pair_velocity, scale(velocity, 1.0f / max(steepness, tiny)));
+    put(pair_velocity, scale(gradient, flux / max(dot(gradient, gradient), tiny)));
     put(pair_drag, drag);
     put(pair_drag_velocity, drag_velocity);
 }
