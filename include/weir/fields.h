@@ -112,7 +112,8 @@ WEIR_FIELD(real, support, WEIR_STATE);       /* m: the radius. Only the host wri
 WEIR_FIELD(real, next_support, WEIR_SHARED); /* m: from the smoothing policy */
 WEIR_FIELD(vector, wall_acceleration, WEIR_SHARED); /* m/s^2: from the boundary's `force` */
 
-/* The private wall pair, for walls without particles: their part Z of the kernel sum, its gradient, their velocity. */
+/* The private wall pair, for walls without particles: their part Z of the kernel sum, its gradient, their velocity.
+ * The pair is the particle's mirror image: Z grows at 2 (velocity - pair_velocity) . pair_gradient. */
 WEIR_FIELD(real, pair_fill, WEIR_SHARED);
 WEIR_FIELD(vector, pair_gradient, WEIR_SHARED);
 WEIR_FIELD(vector, pair_velocity, WEIR_SHARED);

@@ -17,10 +17,10 @@ WEIR_PASS(add_pressures, WEIR_FLUID, READS(pressure, divergence_pressure), WRITE
 static void step(weir_host *host)
 {
     begin_step(host);
-    solve_pressure(host, &predict_linearly, false);
+    solve_divergence(host);
     host->run(host, &set_pressure_aside);
     host->run(host, &apply_explicit_forces);
-    solve_pressure(host, &predict_linearly, true);
+    solve_density(host, &predict_linearly);
     host->run(host, &add_pressures);
     host->run(host, &advect);
 }

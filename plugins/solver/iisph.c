@@ -6,7 +6,7 @@ static void step(weir_host *host)
 {
     begin_step(host);
     host->run(host, &apply_explicit_forces);
-    solve_pressure(host, &predict_linearly, true);
+    solve_density(host, &predict_linearly);
     host->run(host, &advect);
 }
 

@@ -6,7 +6,7 @@
  * nothing, and are left out so that the lists' skin changes no result. */
 WEIR_INLINE real kernel_growth(const weir_scene *scene, const weir_pair *n, vector relative)
 {
-    real distance = length(add_scaled(n->r, relative, scene->dt));
+    real distance = length(add_scaled(n->r, relative, scene->full_dt));
     return select(n->live, kernel_at(scene, distance, n->support).w - n->w, zero);
 }
 
@@ -22,8 +22,8 @@ WEIR_PASS(predict_density, WEIR_FLUID, READS(velocity, fill, compliance, pressur
     WEIR_WALL_NEIGHBOURS (n)
         growth += wall(volume, n) * kernel_growth(scene, &n, subtract(velocity, wall(velocity, n)));
     if (scene->walls & WEIR_WALLS_PAIRED)
-        growth += scene->dt * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
-    real residual = residual_of(scene, settings, own(fill), growth);
+        growth += 2.0f * scene->full_dt * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
+    real residual = residual_of(settings, own(fill), growth);
     put(compression, max(zero, residual));
     improve_pressure(residual, own(compliance));
 }
@@ -32,7 +32,7 @@ static void step(weir_host *host)
 {
     begin_step(host);
     host->run(host, &apply_explicit_forces);
-    solve_pressure(host, &predict_density, true);
+    solve_density(host, &predict_density);
     host->run(host, &advect);
 }
 

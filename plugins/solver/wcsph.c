@@ -5,7 +5,7 @@ enum { TAIT, LINEAR };
 enum { CONTINUITY, SUMMATION };
 
 struct settings {
-    float sound_speed, diffusion, courant;
+    float sound_speed, diffusion, courant, least_density;
     int equation_of_state, density;
     float previous_dt;
 };
@@ -74,12 +74,12 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
     WEIR_NEIGHBOURS (n) {
         vector relative = subtract(velocity, other(velocity, n));
         real weight = other(volume, n) * n.slope, closing = dot(relative, n.r);
-        real push = artificial_viscosity(scene, closing, &n) - (pressure + other(pressure, n)) * inverse_density;
+        real push = scene->density * artificial_viscosity(scene, closing, &n) - (pressure + other(pressure, n));
         sum = add_scaled(sum, n.r, weight * push);
         shear = add_scaled(shear, relative, weight);
         rate += weight * closing;
     }
-    sum = add_scaled(sum, shear, 2.0f * scene->viscosity);
+    sum = scale(add_scaled(sum, shear, 2.0f * scene->viscosity * scene->density), inverse_density);
 
     real squeeze = scene->density * inverse_density; /* the wall is as compressed as the water beside it */
     WEIR_WALL_NEIGHBOURS (n) {
@@ -91,7 +91,7 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
     }
     if (scene->walls & WEIR_WALLS_PAIRED) {
         sum = add_scaled(sum, own(pair_gradient), -2.0f * pressure * inverse_density * squeeze);
-        rate += squeeze * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
+        rate += 2.0f * squeeze * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
     }
     if (scene->walls & WEIR_WALLS_PUSH)
         sum = add(sum, own(wall_acceleration));
@@ -126,7 +126,7 @@ WEIR_PASS(find_compression, WEIR_FLUID, READS(velocity, density, density_change,
     WEIR_WALL_NEIGHBOURS (n)
         wall_rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
     if (scene->walls & WEIR_WALLS_PAIRED)
-        wall_rate += dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
+        wall_rate += 2.0f * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
     rate += wall_rate * scene->density / density;
     put(compression_rate, rate);
     real diffusion = settings->diffusion * scene->support * settings->sound_speed * excess; /* 2 delta h c */
@@ -137,7 +137,8 @@ WEIR_PASS(drift, WEIR_FLUID, READS(position, velocity, density, density_change),
 {
     put(position, add_scaled(own(position), own(velocity), scene->dt));
     if (settings->density == CONTINUITY) {
-        real density = own(density) + own(density_change);
+        /* With no tension to stop it, spray would thin to nothing, and then pass through whatever it met. */
+        real density = max(own(density) + own(density_change), settings->least_density * scene->density);
         put_state(density);
     }
 }
@@ -185,11 +186,12 @@ WEIR_PLUGIN(.name = "wcsph", .version = "1.0", .summary = "Weakly compressible: 
             .citation = "Monaghan 1994, J. Comput. Phys. 110, 399; Mueller, Charypar and Gross 2003, SCA, 154; "
                         "Molteni and Colagrossi 2009, Comput. Phys. Commun. 180, 861",
             WEIR_SOLVER_HOOKS(.start = start, .max_dt = max_dt, .step = step, .skin = 0.3f),
-            WEIR_SETTINGS(WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9, "Automatic: 10 times the reference speed"),
-                          WEIR_CHOICE(equation_of_state, "tait", "tait|linear",
-                                      "Tait's with exponent 7, or Mueller's p = c^2 (rho - rho0)"),
-                          WEIR_CHOICE(density, "continuity", "continuity|summation",
-                                      "Integrate its rate, or sum the kernel"),
-                          WEIR_NUMBER(diffusion, "", "0.1", 0, 1, "Density diffusion delta, with continuity density"),
-                          WEIR_NUMBER(courant, "", "0.35", 0.001, 2,
-                                      "The automatic step, in support radii over sound speed plus top speed")))
+            WEIR_SETTINGS(
+                WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9, "Automatic: 10 times the reference speed"),
+                WEIR_CHOICE(equation_of_state, "tait", "tait|linear",
+                            "Tait's with exponent 7, or Mueller's p = c^2 (rho - rho0)"),
+                WEIR_CHOICE(density, "continuity", "continuity|summation", "Integrate its rate, or sum the kernel"),
+                WEIR_NUMBER(diffusion, "", "0.1", 0, 1, "Density diffusion delta, with continuity density"),
+                WEIR_NUMBER(least_density, "", "0.8", 0.1, 1, "The floor of continuity density, over the rest density"),
+                WEIR_NUMBER(courant, "", "0.35", 0.001, 2,
+                            "The automatic step, in support radii over sound speed plus top speed")))

@@ -1,9 +1,14 @@
 /* What the iterative solvers share: summation density, the explicit forces, and a projected Jacobi iteration on the
- * pressure. A solver supplies the pass that predicts each particle's compression. */
+ * pressure. A solver supplies the pass that predicts each particle's compression.
+ *
+ * They always solve for a step of full length. One that is cut short to meet an output time takes its share of that
+ * change of velocity, so the output interval has no say in the pressure. */
 #ifndef WEIR_PHYSICS_INCOMPRESSIBLE_H
 #define WEIR_PHYSICS_INCOMPRESSIBLE_H
 
 #include <weir/physics/walls.h>
+
+#define AIM 0.85 /* of the tolerance: a prediction misses some of the compression in a splash */
 
 struct settings {
     float tolerance, divergence_tolerance, courant, relaxation;
@@ -13,6 +18,7 @@ struct settings {
     float rest_fill;                            /* 1, or in a full tank the mean, which no pressure can change */
     float step, momentum, blend;                /* of the iteration under way */
     float base_pressure;
+    float last_error, error_rate, usual_iterations; /* of the solves that keep the volume */
     int keep_volume; /* whether it undoes the compression so far, or only stops its growth */
 };
 
@@ -28,6 +34,7 @@ WEIR_FIELD(real, fill, WEIR_SCRATCH);       /* density over rest density */
 WEIR_FIELD(real, compliance, WEIR_SCRATCH); /* 1/Pa: the most compression that a unit of pressure undoes in a step */
 WEIR_FIELD(real, compression, WEIR_SCRATCH);
 WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);  /* by all but pressure */
+WEIR_FIELD(vector, old_velocity, WEIR_SCRATCH);  /* before the step */
 WEIR_FIELD(vector, free_velocity, WEIR_SCRATCH); /* before pressure */
 WEIR_FIELD(vector, earlier_velocity, WEIR_SCRATCH);
 WEIR_FIELD(real, applied_pressure, WEIR_SCRATCH); /* that gave `velocity`; `pressure` is an iteration ahead */
@@ -35,11 +42,11 @@ WEIR_FIELD(real, earlier_pressure, WEIR_SCRATCH); /* that gave `earlier_velocity
 
 #define compliance_for(diagonal)                                                                                       \
     (max((diagonal) / settings->lattice_diagonal, 1.0f) *                                                              \
-     (settings->lattice_eigenvalue * scene->dt * scene->dt / scene->density))
+     (settings->lattice_eigenvalue * scene->full_dt * scene->full_dt / scene->density))
 
 WEIR_PASS(sum_neighbourhood, WEIR_FLUID, READS(velocity, wall_acceleration, pair_fill, pair_gradient),
           NEIGHBOURS(velocity), WALL_NEIGHBOURS(volume, WALL_VISCOSITY_FIELDS),
-          WRITES(fill, density, compliance, acceleration))
+          WRITES(fill, density, compliance, acceleration, old_velocity))
 {
     vector velocity = own(velocity), gradient = zero_vector, viscous = zero_vector, wall_gradient = zero_vector;
     real fill = zero, squares = zero;
@@ -65,6 +72,7 @@ WEIR_PASS(sum_neighbourhood, WEIR_FLUID, READS(velocity, wall_acceleration, pair
     if (scene->walls & WEIR_WALLS_PUSH)
         viscous = add(viscous, own(wall_acceleration));
     gradient = add_scaled(wall_gradient, gradient, scene->volume);
+    put(old_velocity, velocity);
     put(fill, fill);
     put(density, scene->density * fill);
     put(compliance, compliance_for(squares + dot(gradient, gradient)));
@@ -73,12 +81,15 @@ WEIR_PASS(sum_neighbourhood, WEIR_FLUID, READS(velocity, wall_acceleration, pair
 
 WEIR_PASS(apply_explicit_forces, WEIR_FLUID, READS(velocity, acceleration), WRITES(velocity))
 {
-    put(velocity, add_scaled(own(velocity), own(acceleration), scene->dt));
+    put(velocity, add_scaled(own(velocity), own(acceleration), scene->full_dt));
 }
 
-WEIR_PASS(advect, WEIR_FLUID, READS(position, velocity), WRITES(position))
+WEIR_PASS(advect, WEIR_FLUID, READS(position, velocity, old_velocity), WRITES(position, velocity))
 {
-    put(position, add_scaled(own(position), own(velocity), scene->dt));
+    vector velocity =
+        add_scaled(own(old_velocity), subtract(own(velocity), own(old_velocity)), scene->dt / scene->full_dt);
+    put(velocity, velocity);
+    put(position, add_scaled(own(position), velocity, scene->dt));
 }
 
 /* ---- The iteration ---- */
@@ -113,17 +124,13 @@ WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, p
     if (scene->walls & WEIR_WALLS_PAIRED)
         sum = add_scaled(sum, own(pair_gradient), 2.0f * pressure);
     put(earlier_velocity, own(velocity));
-    put(velocity, add_scaled(own(free_velocity), sum, -scene->dt / scene->density));
+    put(velocity, add_scaled(own(free_velocity), sum, -scene->full_dt / scene->density));
 }
 
-/* The compression to be undone, given how much the fill grows in this step. A step that is cut short undoes only its
- * share of the old compression, or it would give the water a kick. */
-WEIR_INLINE real residual_of(const weir_scene *scene, const struct settings *settings, real fill, real growth)
+/* The compression to be undone, given how much the fill grows in this step. Thin water may close up freely. */
+WEIR_INLINE real residual_of(const struct settings *settings, real fill, real growth)
 {
-    real excess = fill - settings->rest_fill;
-    if (!settings->keep_volume)
-        return select(fill > 0.9f, growth, zero);
-    return growth + min(excess, excess * (scene->dt < scene->full_dt ? scene->dt / scene->full_dt : 1.0f));
+    return settings->keep_volume ? fill - settings->rest_fill + growth : select(fill > 0.9f, growth, zero);
 }
 
 /* Ends a pass that declares READS(pressure, applied_pressure) and WRITES(PRESSURES). */
@@ -149,8 +156,8 @@ WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, compliance, pressu
     WEIR_WALL_NEIGHBOURS (n)
         rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
     if (scene->walls & WEIR_WALLS_PAIRED)
-        rate += dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
-    real residual = residual_of(scene, settings, own(fill), scene->dt * rate);
+        rate += 2.0f * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
+    real residual = residual_of(settings, own(fill), scene->full_dt * rate);
     put(compression, max(zero, residual));
     improve_pressure(residual, own(compliance));
 }
@@ -165,8 +172,7 @@ WEIR_PASS(predict_at_walls, WEIR_WALL, READS(velocity, wall_fill, pressure, appl
         rate += n.slope * dot(subtract(own(velocity), other(velocity, n)), n.r);
         squares += square(n.slope * scene->volume * n.distance);
     }
-    real residual =
-        residual_of(scene, settings, own(wall_fill) + scene->volume * fill, scene->dt * scene->volume * rate);
+    real residual = residual_of(settings, own(wall_fill) + scene->volume * fill, scene->full_dt * scene->volume * rate);
     improve_pressure(residual, compliance_for(squares));
 }
 
@@ -186,11 +192,11 @@ WEIR_PASS(end_wall_solve, WEIR_WALL, READS(applied_pressure, earlier_pressure), 
 
 /* Improves the pressure, and returns the mean compression before that. The weights are those of Chebyshev polynomials
  * of the fourth kind (Lottes 2023, Numer. Linear Algebra Appl. 30, e2518): n iterations then carry pressure n spacings,
- * not the root of n. They start again now and then, because walls and the cut at zero are not linear. */
+ * not the root of n. */
 WEIR_UNUSED static double predict(weir_host *host, const weir_pass *prediction, unsigned increment, int iteration)
 {
     struct settings *settings = SETTINGS(host);
-    float order = (float)(iteration % 16 + 1);
+    float order = (float)(iteration + 1);
     settings->step = settings->relaxation * (settings->chebyshev ? (8 * order - 4) / (2 * order + 1) : 1);
     settings->momentum = settings->chebyshev && order > 1 ? (2 * order - 3) / (2 * order + 1) : 0;
     host->extend_walls(host, WEIR_VELOCITY | increment);
@@ -201,40 +207,92 @@ WEIR_UNUSED static double predict(weir_host *host, const weir_pass *prediction, 
     return compression.count > 0 ? compression.sum / compression.count : 0;
 }
 
-/* Leaves the pressure, and the velocity that it gives. The last iteration is taken only as far as the tolerance needs:
- * the water's stiffness would otherwise jump whenever the count of iterations does. */
-WEIR_UNUSED static void solve_pressure(weir_host *host, const weir_pass *prediction, bool keep_volume)
+/* Each iteration stiffens the water. These are the iterations that make its sound speed such that the deepest still
+ * water would be compressed by the tolerance. */
+WEIR_UNUSED static double resting_iterations(const weir_scene *scene, const struct settings *settings)
+{
+    double travel = fmaxf(scene->reference_speed, scene->top_speed) * scene->full_dt;
+    double gain =
+        travel * travel / (4 * AIM * settings->tolerance) * settings->lattice_eigenvalue / settings->relaxation;
+    return settings->chebyshev ? sqrt(1.5 * gain) : gain;
+}
+
+typedef struct solve_plan {
+    double aim, least, most; /* the mean compression, and iterations */
+} solve_plan;
+
+/* Returns the iterations, of which the last is taken only as far as the plan needs: the water's stiffness would
+ * otherwise jump whenever their count does. Leaves the pressure, and the velocity that it gives. */
+WEIR_UNUSED static double iterate(weir_host *host, const weir_pass *prediction, solve_plan plan, double tolerance,
+                                  double *error)
 {
     struct settings *settings = SETTINGS(host);
-    const weir_scene *scene = host->scene;
-    bool solved_walls = scene->walls & WEIR_WALLS_SOLVED;
-    unsigned increment = keep_volume ? 0 : WEIR_INCREMENT;
-    int least = keep_volume ? settings->least_iterations : 1, iterations = 0;
-    double tolerance = keep_volume ? settings->tolerance : settings->divergence_tolerance;
-    tolerance *= fminf(1, scene->dt / scene->full_dt);
-    settings->keep_volume = keep_volume;
-    settings->base_pressure = keep_volume ? scene->background_pressure : 0;
+    bool solved_walls = host->scene->walls & WEIR_WALLS_SOLVED;
+    unsigned increment = settings->keep_volume ? 0 : WEIR_INCREMENT;
+    settings->base_pressure = settings->keep_volume ? host->scene->background_pressure : 0;
     host->run(host, &begin_solve);
     if (solved_walls)
         host->run(host, &begin_wall_solve);
 
-    double error = predict(host, prediction, increment, 0), earlier_error;
+    int iterations = 0;
+    double earlier_error;
+    *error = predict(host, prediction, increment, 0);
     do {
         host->extend_walls(host, WEIR_PRESSURE | increment);
         host->run(host, &apply_pressure);
-        earlier_error = error;
-        error = predict(host, prediction, increment, ++iterations);
-    } while (iterations < settings->most_iterations && (iterations < least || error > tolerance));
+        earlier_error = *error;
+        *error = predict(host, prediction, increment, ++iterations);
+    } while (iterations < settings->most_iterations &&
+             (iterations < plan.least || (iterations<plan.most && * error> plan.aim)));
 
-    bool converged = error <= tolerance;
-    settings->blend =
-        converged && iterations > least ? (float)((earlier_error - tolerance) / (earlier_error - error)) : 1;
+    double needed = *error > plan.aim          ? 1
+                    : earlier_error > plan.aim ? (earlier_error - plan.aim) / (earlier_error - *error)
+                                               : 0;
+    settings->blend = (float)fmin(1, fmax(needed, plan.least - (iterations - 1)));
+    *error = earlier_error + settings->blend * (*error - earlier_error);
     host->run(host, &end_solve);
     if (solved_walls)
         host->run(host, &end_wall_solve);
-    host->count_iterations(host, iterations, converged);
+    host->count_iterations(host, iterations, *error <= 1.001 * tolerance);
     host->extend_walls(host, WEIR_PRESSURE | increment);
     host->record_loads(host, WEIR_PRESSURE);
+    return iterations - 1.0 + settings->blend;
+}
+
+/* Deep water must keep about the same stiffness. If it were soft whenever it is within the tolerance, it would fall,
+ * gather its compression at the floor, and be thrown back. So the usual iterations drift slowly to where the
+ * compression is a little under its limit, and a few more are taken while it grows, which damps the water's slowest
+ * mode. They are also bounded: to undo the last excess at depth within one step takes a pressure that lifts all the
+ * water above. */
+WEIR_UNUSED static void solve_density(weir_host *host, const weir_pass *prediction)
+{
+    struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    double limit = AIM * settings->tolerance, resting = resting_iterations(scene, settings), error;
+    double gravity = first_lane(length(uniform(scene->hydrostatic_gravity)));
+    double sinking = gravity > 0 ? sqrt(limit) * scene->reference_speed / gravity : 0; /* s to fall by the limit */
+    sinking = fmin(fmax(sinking, 2 * scene->full_dt), 200 * scene->full_dt);
+    if (settings->usual_iterations == 0)
+        settings->usual_iterations = (float)resting;
+    double damping = fmin(fmax(0.25 * settings->error_rate * sinking / limit, -0.25), 0.25);
+    solve_plan plan = {limit, fmax(settings->least_iterations, settings->usual_iterations * (1 + damping)),
+                       fmax(4, 1.5 * resting)};
+    settings->keep_volume = true;
+    iterate(host, prediction, plan, settings->tolerance, &error);
+
+    settings->error_rate = (float)(error - settings->last_error) / scene->dt;
+    settings->last_error = (float)error;
+    double drift = 0.2 * (fmin(error / limit, 1.5) - 0.85) * scene->dt / sinking;
+    settings->usual_iterations = (float)fmin(fmax(settings->usual_iterations * (1 + drift), 1), 1.25 * resting);
+}
+
+WEIR_UNUSED static void solve_divergence(weir_host *host)
+{
+    struct settings *settings = SETTINGS(host);
+    solve_plan plan = {settings->divergence_tolerance, 1, settings->most_iterations};
+    double error;
+    settings->keep_volume = false;
+    iterate(host, &predict_linearly, plan, plan.aim, &error);
 }
 
 /* ---- Hooks ---- */
