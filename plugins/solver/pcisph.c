@@ -23,7 +23,7 @@ WEIR_PASS(predict_density, WEIR_FLUID, READS(velocity, fill, compliance, pressur
         growth += wall(volume, n) * kernel_growth(scene, &n, subtract(velocity, wall(velocity, n)));
     if (scene->walls & WEIR_WALLS_PAIRED)
         growth += 2.0f * scene->full_dt * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
-    real residual = residual_of(settings, own(fill), growth);
+    real residual = residual_of(settings, own(fill), growth) - yielding();
     put(compression, max(zero, residual));
     improve_pressure(residual, own(compliance));
 }

@@ -127,11 +127,17 @@ WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, p
     put(velocity, add_scaled(own(free_velocity), sum, -scene->full_dt / scene->density));
 }
 
-/* The compression to be undone, given how much the fill grows in this step. Thin water may close up freely. */
+/* The compression to be undone, given how much the fill grows in this step. Thin water may close up freely, and a
+ * step undoes 10% at most. */
 WEIR_INLINE real residual_of(const struct settings *settings, real fill, real growth)
 {
-    return settings->keep_volume ? fill - settings->rest_fill + growth : select(fill > 0.9f, growth, zero);
+    return settings->keep_volume ? min(fill - settings->rest_fill, 0.1f) + growth : select(fill > 0.9f, growth, zero);
 }
+
+/* Particles at one point stay crowded under any pressure. So water that is far too dense yields, or the iteration would
+ * run away. */
+#define yielding()                                                                                                     \
+    (clamp(2.0f * (own(fill) - settings->rest_fill) - 0.1f, zero, 0.25f) * own(compliance) * own(pressure))
 
 /* Ends a pass that declares READS(pressure, applied_pressure) and WRITES(PRESSURES). */
 #define improve_pressure(residual, compliance)                                                                         \
@@ -157,7 +163,7 @@ WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, compliance, pressu
         rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
     if (scene->walls & WEIR_WALLS_PAIRED)
         rate += 2.0f * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
-    real residual = residual_of(settings, own(fill), scene->full_dt * rate);
+    real residual = residual_of(settings, own(fill), scene->full_dt * rate) - yielding();
     put(compression, max(zero, residual));
     improve_pressure(residual, own(compliance));
 }
