@@ -1,6 +1,10 @@
 /* Mirror ghosts: each fluid particle near a wall is reflected in it, and in the edges and corners where walls meet. */
 #include <weir/physics/walls.h>
 
+struct settings {
+    float least_depth;
+};
+
 /* An image is named by the set of walls that it is reflected in: bit k for the parent's k-th wall. */
 WEIR_FIELD(whole, images, WEIR_SCRATCH); /* of a fluid particle: bit s for the set s */
 WEIR_FIELD(whole, image_count, WEIR_SCRATCH);
@@ -134,7 +138,7 @@ WEIR_PASS(place_ghosts, WEIR_WALL, READS(mirrors), PARENT(position, nearest_wall
     load_corner(walls, parent_wall);
     whole set = own(mirrors);
     image ghost = reflect(&walls, set, scene->spacing, 0);
-    real no_slip = zero, body = zero, speeds[3] = {zero, zero, zero}, meet;
+    real no_slip = zero, body = zero, speeds[3] = {zero, zero, zero}, shortfalls[3] = {zero, zero, zero}, meet;
     vector normal = zero_vector, gravity = zero_vector;
     for (int k = walls.count - 1; k >= 0; k--) { /* it belongs to the first of its walls */
         mask in_set = holds(set, k);
@@ -143,19 +147,24 @@ WEIR_PASS(place_ghosts, WEIR_WALL, READS(mirrors), PARENT(position, nearest_wall
         near_wall near = parent_wall(k);
         ghost.weight *= select(in_set, near.cover, 1.0f);
         speeds[k] = select(in_set, dot(near.velocity, walls.normal[k]), zero);
+        shortfalls[k] = select(in_set, max(zero, settings->least_depth * scene->spacing - walls.distance[k]), zero);
         no_slip = select(in_set, near.no_slip, no_slip);
         body = select(in_set, near.body, body);
         normal = select_vector(in_set, walls.normal[k], normal);
         gravity = select_vector(in_set, near.gravity, gravity);
     }
     mask single = (set & (set - 1)) == 0;
-    put(position, add_scaled(parent(position), ghost.from_foot, -2.0f));
+    /* A particle on the wall would coincide with its image, and nothing would push it off again. */
+    vector from_ghost = scale(ghost.from_foot, 2.0f);
+    if (any(shortfalls[0] + shortfalls[1] + shortfalls[2] > 0.0f))
+        from_ghost = add(from_ghost, combine_normals(&walls, set, shortfalls, &meet));
+    put(position, subtract(parent(position), from_ghost));
     put(volume, ghost.weight * scene->volume);
     put(normal, select_vector(single, normal, unit_vector(ghost.from_foot)));
     put(no_slip, no_slip);
     put(body, body);
     put(wall_gravity, gravity);
-    put(head, -2.0f * scene->density * dot(gravity, ghost.from_foot));
+    put(head, -scene->density * dot(gravity, from_ghost));
     put(turn, select(single, 1.0f, -1.0f));
     put(axis, reflection_axis(&walls, set, normal));
     put(drift, scale(combine_normals(&walls, set, speeds, &meet), 2.0f));
@@ -213,4 +222,6 @@ static void extend(weir_host *host, unsigned what)
 
 WEIR_PLUGIN(.name = "mirror", .version = "1.0", .summary = "Ghosts that are the water's reflection in the wall",
             .citation = "Colagrossi and Landrini 2003, J. Comput. Phys. 191, 448",
-            WEIR_BOUNDARY_HOOKS(.start = start, .emit = emit, .place = place, .extend = extend))
+            WEIR_BOUNDARY_HOOKS(.start = start, .emit = emit, .place = place, .extend = extend),
+            WEIR_SETTINGS(WEIR_NUMBER(least_depth, "spacings", "0.25", 0, 0.5,
+                                      "No ghost lies less far behind its wall")))

@@ -1,0 +1,5 @@
+foreach(name coarse deep)
+  weir_add_test(walls_${name} test_${name}.c)
+  add_dependencies(test_walls_${name} weir_command weir_plugins)
+endforeach()
+set_tests_properties(walls_deep PROPERTIES LABELS long)
