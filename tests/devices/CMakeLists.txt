@@ -35,7 +35,7 @@ if(TARGET weir_module_cuda)
   endforeach()
 endif()
 
-# These tests take a device's name, and use the sealed device without one.
+# These tests take a device's name, and use a test device without one.
 function(repeat_on_devices test)
   add_dependencies(test_${test} devices_modules)
   foreach(device IN LISTS ARGN)
@@ -50,4 +50,7 @@ repeat_on_devices(devices_contract scalar baseline avx2 avx512 ${modules})
 
 weir_add_test(devices_simulations test_simulations.c LIBRARIES weir)
 add_dependencies(test_devices_simulations weir_plugins weir_command)
-repeat_on_devices(devices_simulations ${modules})
+# The mock card runs on the sealed device, so one of the two is enough for these long tests.
+target_compile_definitions(test_devices_simulations PRIVATE
+                           DEFAULT_DEVICE="$<IF:$<TARGET_EXISTS:weir_module_cuda>,mock-cuda,sealed>")
+repeat_on_devices(devices_simulations cuda)

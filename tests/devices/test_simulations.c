@@ -293,7 +293,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_resumed_run_gives_the_same_bits),
         cmocka_unit_test(cuda_without_a_card_is_bad_input),
     };
-    device_name = count > 1 ? arguments[1] : "sealed";
+    device_name = count > 1 ? arguments[1] : DEFAULT_DEVICE;
     MUST(catalog = weir_catalog_open(NULL, 0, (weir_log){0}, &error));
     int status = 1;
     if (device_opens())
