@@ -80,10 +80,11 @@ static const uint64_t DIGEST_START = 0xcbf29ce484222325U;
 static bool share_digest(uint64_t mine, weir_error *error)
 {
     const team *ranks = ranks_team();
-    if (!ranks || !ranks->agree(error))
-        return error->status == WEIR_OK;
+    if (!ranks)
+        return true;
     uint64_t all[ranks->size];
-    ranks->gather_all(&mine, all, sizeof mine);
+    if (!ranks->gather_all(&mine, all, sizeof mine, error))
+        return false;
     for (int rank = 1; rank < ranks->size; rank++)
         if (all[rank] != all[0])
             return command_fail(error, WEIR_BAD_INPUT,

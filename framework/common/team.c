@@ -15,24 +15,28 @@ static void conclude(weir_error *error)
     (void)error;
 }
 
-static void sum(double *values, size_t count) // NOLINT(readability-non-const-parameter): other teams write them
+// NOLINTNEXTLINE(readability-non-const-parameter): other teams write them
+static bool sum(double *values, size_t count, weir_error *error)
 {
     (void)values, (void)count;
+    return agree(error);
 }
 
-static void gather_all(const void *mine, void *all, size_t bytes)
+static bool gather_all(const void *mine, void *all, size_t bytes, weir_error *error)
 {
-    memcpy(all, mine, bytes);
+    if (agree(error) && bytes)
+        memcpy(all, mine, bytes);
+    return agree(error);
 }
 
-static void exchange(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes)
+static bool exchange(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes,
+                     weir_error *error)
 {
     (void)receive_bytes;
-    if (*send_bytes)
-        memcpy(receive, send, *send_bytes);
+    return agree(error) && gather_all(send, receive, *send_bytes, error);
 }
 
-const team solo_team = {0, 1, 0, 1, agree, conclude, sum, gather_all, exchange};
+const team solo_team = {0, 1, 0, 1, gather_all, sum, exchange, agree, conclude};
 
 const team *weir_team_join(weir_error *error)
 {

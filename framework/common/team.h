@@ -4,27 +4,27 @@
 
 #include <weir/weir.h>
 
-/* No rank ever waits for one that has failed, because the calls that carry data come only straight after an `agree`
- * that succeeded. A rank that fails skips ahead to its next `agree`, or to `conclude`, and is met there by whichever
- * `agree` the others come to next. */
+/* No rank ever waits for one that has failed. Each call starts with the same handshake, and returns whether all ranks
+ * are well. If not, it touches no data, and gives each rank the error of the first that has one. So a rank that fails
+ * skips ahead to any call, and is met there by whichever call the others come to next. */
 typedef struct team {
     int rank, size;
     int node_rank, node_size; /* among the ranks on this machine */
-    /* Returns whether all ranks are well. If not, each is given the error of the first that is not. */
-    bool (*agree)(weir_error *error);
-    /* Ends a piece of work. Until all ranks have come here, their every `agree` fails; then all have one outcome. */
-    void (*conclude)(weir_error *error);
-
-    void (*sum)(double *values, size_t count);
-    void (*gather_all)(const void *mine, void *all, size_t bytes); /* `bytes` from each rank, in their order */
+    /* `bytes` from each rank, in their order. */
+    bool (*gather_all)(const void *mine, void *all, size_t bytes, weir_error *error);
+    bool (*sum)(double *values, size_t count, weir_error *error);
     /* Sends send_bytes[r] to each rank r and receives receive_bytes[r] from it. Both arrays lie in the ranks' order. */
-    void (*exchange)(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes);
+    bool (*exchange)(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes,
+                     weir_error *error);
+    bool (*agree)(weir_error *error); /* the handshake alone */
+    /* Ends a piece of work. Until all ranks have come here, their every call fails; then all have one outcome. */
+    void (*conclude)(weir_error *error);
 } team;
 
 extern const team solo_team;
 
 /* The ranks that mpirun started: the symbol `weir_team_open` of the module "mpi". They stay joined until the process
- * ends, and a rank that ends early fails the others' next `agree`. */
+ * ends, and a rank that ends early fails the others' next call. */
 typedef const team *team_opener(weir_error *error);
 /* Loads that module and calls it. It is exported for the weir command, and is no part of the embedding API. */
 __attribute__((visibility("default"))) team_opener weir_team_join;
@@ -33,10 +33,7 @@ __attribute__((visibility("default"))) team_opener weir_team_join;
 static inline bool team_any(const team *ranks, bool mine, weir_error *error)
 {
     double votes = mine;
-    if (!ranks->agree(error))
-        return false;
-    ranks->sum(&votes, 1);
-    return votes > 0;
+    return ranks->sum(&votes, 1, error) && votes > 0;
 }
 
 #endif

@@ -12,8 +12,8 @@ bool ranks_agree(weir_simulation *sim)
 
 void gather_from_all(weir_simulation *sim, const void *mine, void *all, size_t bytes)
 {
-    if (ranks_agree(sim))
-        sim->ranks->gather_all(mine, all, bytes);
+    if (!sim->failed_together)
+        sim->failed_together = !sim->ranks->gather_all(mine, all, bytes, &sim->error);
 }
 
 void exchange_items(weir_simulation *sim, const void *send, const size_t *sent, void *receive, const size_t *received,
@@ -24,8 +24,8 @@ void exchange_items(weir_simulation *sim, const void *send, const size_t *sent, 
         bytes[rank] = (sent ? sent[rank] : 1) * width;
         bytes[ranks + rank] = (received ? received[rank] : 1) * width;
     }
-    if (bytes && ranks_agree(sim))
-        sim->ranks->exchange(send, bytes, receive, bytes + ranks);
+    if (bytes)
+        sim->failed_together = !sim->ranks->exchange(send, bytes, receive, bytes + ranks, &sim->error);
     free(bytes);
 }
 

@@ -8,7 +8,8 @@ struct field;
 
 /* ---- halo.c ---- */
 
-/* Comes before every call that waits for other ranks. Returns whether all are well; if not, all now have one error. */
+/* Returns whether all ranks are well; if not, all now have one error. Every call that waits for others does this too.
+ */
 bool ranks_agree(weir_simulation *sim);
 /* Sends sent[rank] items of `width` bytes to each rank, and receives received[rank]. NULL stands for one each. */
 void exchange_items(weir_simulation *sim, const void *send, const size_t *sent, void *receive, const size_t *received,

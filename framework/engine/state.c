@@ -111,9 +111,9 @@ static void save_awake_walls(saver to, size_t awake)
         wanted |= sim->fields[k].evolves && sim->ranks->size > 1;
         holders[k] = sim->fields[k].values[WEIR_WALL].data != NULL;
     }
-    if (!wanted || !ranks_agree(sim))
+    if (!wanted || failed(sim))
         return;
-    sim->ranks->sum(holders, sim->field_count);
+    sim->failed_together = !sim->ranks->sum(holders, sim->field_count, &sim->error);
     for (size_t k = 0; k < sim->field_count; k++)
         if (holders[k] > 0)
             save_field(to, &sim->fields[k], WEIR_WALL, awake);

@@ -5,12 +5,23 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_MESSAGE = 1 << 30 }; /* bytes: MPI counts them in an int */
 
+typedef enum stage { WORKING, CONCLUDING, LEAVING } stage;
+
+/* What each rank tells all in the handshake. Most sums and gathers are small enough to go along with it. */
+typedef struct greeting {
+    stage at;
+    weir_status status;
+    double data[31];
+} greeting;
+
 static team ranks;
+static greeting *greetings; /* the latest, by rank */
 static MPI_Comm world;
 static MPI_Request *requests; /* two for each rank */
 static pid_t joined_process;
@@ -29,43 +40,54 @@ static void wait_patiently(int count)
 
 /* ---- Agreeing ---- */
 
-typedef enum stage { WORKING, CONCLUDING, LEAVING } stage;
-
-/* All ranks meet. Returns the earliest stage that any is at; a rank that is ahead of it counts as a failure. */
-static stage meet(stage mine, weir_error *error)
+static int gravity_of(weir_status status)
 {
-    enum { EARLIEST, LATEST, FIRST_FAILED, QUESTIONS };
-    bool grave = error->status != WEIR_OK && error->status != WEIR_INTERRUPTED;
-    int least[QUESTIONS] = {(int)mine, -((int)mine * ranks.size + ranks.rank),
-                            ranks.rank + ranks.size * (grave                      ? 0
-                                                       : error->status != WEIR_OK ? 1
-                                                                                  : 2)};
-    MPI_Iallreduce(MPI_IN_PLACE, least, QUESTIONS, MPI_INT, MPI_MIN, world, requests);
+    return (status != WEIR_OK) + (status != WEIR_OK && status != WEIR_INTERRUPTED);
+}
+
+/* All ranks meet. Returns the earliest stage that any is at; a rank that is ahead of this one counts as a failure. */
+static stage meet(stage at, const void *data, size_t bytes, weir_error *error)
+{
+    greeting mine = {at, error->status, {0}};
+    if (error->status == WEIR_OK && bytes && bytes <= sizeof mine.data)
+        memcpy(mine.data, data, bytes);
+    MPI_Iallgather(&mine, sizeof mine, MPI_BYTE, greetings, sizeof mine, MPI_BYTE, world, requests);
     wait_patiently(1);
 
-    int failed = least[FIRST_FAILED] % ranks.size, latest = -least[LATEST];
-    if (least[FIRST_FAILED] < 2 * ranks.size) {
-        weir_error told = *error;
-        if (failed && grave)
-            snprintf(told.message, sizeof told.message, "on rank %d: %.2000s", failed, error->message);
-        MPI_Bcast(&told, sizeof told, MPI_BYTE, failed, world);
-        *error = told;
-    } else if (latest / ranks.size > (int)mine) {
-        error->status = WEIR_FAILED;
-        snprintf(error->message, sizeof error->message, "rank %d has stopped before the others", latest % ranks.size);
+    int worst = 0, furthest = 0;
+    stage earliest = at;
+    for (int rank = 0; rank < ranks.size; rank++) {
+        worst = gravity_of(greetings[rank].status) > gravity_of(greetings[worst].status) ? rank : worst;
+        furthest = greetings[rank].at > greetings[furthest].at ? rank : furthest;
+        earliest = greetings[rank].at < earliest ? greetings[rank].at : earliest;
     }
-    return (stage)least[EARLIEST];
+    if (greetings[worst].status != WEIR_OK) {
+        weir_error told = *error;
+        if (worst)
+            snprintf(told.message, sizeof told.message, "on rank %d: %.2000s", worst, error->message);
+        MPI_Bcast(&told, sizeof told, MPI_BYTE, worst, world);
+        *error = told;
+    } else if (greetings[furthest].at > at) {
+        error->status = WEIR_FAILED;
+        snprintf(error->message, sizeof error->message, "rank %d has stopped before the others", furthest);
+    }
+    return earliest;
+}
+
+static bool greet(const void *data, size_t bytes, weir_error *error)
+{
+    meet(WORKING, data, bytes, error);
+    return error->status == WEIR_OK;
 }
 
 static bool agree(weir_error *error)
 {
-    meet(WORKING, error);
-    return error->status == WEIR_OK;
+    return greet(NULL, 0, error);
 }
 
-static void wait_at(stage mine, weir_error *error)
+static void wait_at(stage at, weir_error *error)
 {
-    while (meet(mine, error) < mine)
+    while (meet(at, NULL, 0, error) < at)
         continue;
 }
 
@@ -89,16 +111,34 @@ static void leave(void)
 
 /* ---- Data ---- */
 
-static void sum(double *values, size_t count)
+static bool sum(double *values, size_t count, weir_error *error)
 {
-    MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, world, requests);
-    wait_patiently(1);
+    if (!greet(values, count * sizeof *values, error))
+        return false;
+    if (count * sizeof *values > sizeof greetings->data) {
+        MPI_Iallreduce(MPI_IN_PLACE, values, (int)count, MPI_DOUBLE, MPI_SUM, world, requests);
+        wait_patiently(1);
+        return true;
+    }
+    memset(values, 0, count * sizeof *values);
+    for (int rank = 0; rank < ranks.size; rank++)
+        for (size_t k = 0; k < count; k++)
+            values[k] += greetings[rank].data[k];
+    return true;
 }
 
-static void gather_all(const void *mine, void *all, size_t bytes)
+static bool gather_all(const void *mine, void *all, size_t bytes, weir_error *error)
 {
-    MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, world, requests);
-    wait_patiently(1);
+    if (!greet(mine, bytes, error))
+        return false;
+    if (bytes > sizeof greetings->data) {
+        MPI_Iallgather(mine, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, world, requests);
+        wait_patiently(1);
+        return true;
+    }
+    for (size_t rank = 0; rank < (size_t)ranks.size; rank++)
+        memcpy((char *)all + rank * bytes, greetings[rank].data, bytes);
+    return true;
 }
 
 static int piece(size_t bytes, size_t done)
@@ -106,8 +146,11 @@ static int piece(size_t bytes, size_t done)
     return bytes <= done ? 0 : bytes - done < LONGEST_MESSAGE ? (int)(bytes - done) : LONGEST_MESSAGE;
 }
 
-static void exchange(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes)
+static bool exchange(const void *send, const size_t *send_bytes, void *receive, const size_t *receive_bytes,
+                     weir_error *error)
 {
+    if (!agree(error))
+        return false;
     for (size_t done = 0;; done += LONGEST_MESSAGE) {
         int count = 0;
         for (size_t rank = 0, at = done; rank < (size_t)ranks.size; at += receive_bytes[rank++])
@@ -119,7 +162,7 @@ static void exchange(const void *send, const size_t *send_bytes, void *receive, 
                 MPI_Isend((const char *)send + at, piece(send_bytes[rank], done), MPI_BYTE, (int)rank, 0, world,
                           &requests[count++]);
         if (!count)
-            return;
+            return true;
         wait_patiently(count);
     }
 }
@@ -157,8 +200,9 @@ __attribute__((visibility("default"))) const team *weir_team_open(weir_error *er
     MPI_Comm_size(node, &ranks.node_size);
     MPI_Comm_free(&node);
     requests = calloc(2 * (size_t)ranks.size, sizeof(MPI_Request));
+    greetings = calloc((size_t)ranks.size, sizeof *greetings);
     joined_process = getpid();
-    if (!requests || atexit(leave) != 0)
+    if (!requests || !greetings || atexit(leave) != 0)
         MPI_Abort(world, WEIR_FAILED);
     return &ranks;
 }

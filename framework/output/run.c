@@ -127,9 +127,8 @@ static bool set_mark(run_state *run, output_mark *mark, weir_error *error)
 static bool total_traffic(run_state *run, weir_error *error)
 {
     double sent[] = {(double)run->summary->halo_bytes, (double)run->summary->halo_messages};
-    if (!run->ranks->agree(error))
+    if (!run->ranks->sum(sent, 2, error))
         return false;
-    run->ranks->sum(sent, 2);
     run->halo = (halo_traffic){sent[0], sent[1], (double)(run->summary->steps - run->first_step)};
     return true;
 }

@@ -33,14 +33,33 @@ static bool differs(const weir_config *one, const weir_config *other, const char
     return strcmp(value_of(one, key), value_of(other, key)) != 0;
 }
 
+/* Whether the key is one that a later release or plugin has added. A resolved config holds all the keys of its
+ * sections, but for those that name a file or a wall; and the sections of the scene are the user's. */
+static bool is_newer(const weir_config *earlier, const char *key)
+{
+    const char *name = strrchr(key, '.');
+    if (weir_config_get(earlier, key) || strcmp(name, ".motion") == 0 || strcmp(name, ".on") == 0)
+        return false;
+    for (size_t k = 0; k < weir_config_count(earlier); k++)
+        if (strncmp(weir_config_key(earlier, k), key, (size_t)(name + 1 - key)) == 0 &&
+            !strchr(weir_config_key(earlier, k) + (name + 1 - key), '.'))
+            return true;
+    static const char *const of_scene[] = {"tank.", "solid.", "water.", "probe."};
+    for (size_t k = 0; k < sizeof of_scene / sizeof *of_scene; k++)
+        if (strncmp(key, of_scene[k], strlen(of_scene[k])) == 0)
+            return false;
+    return true;
+}
+
 /* The key at `*index` or the next that has to match, or NULL after the last. */
-static const char *next_binding_key(const weir_config *config, size_t *index, bool end_moved)
+static const char *next_binding_key(const weir_config *config, const weir_config *earlier, size_t *index,
+                                    bool end_moved)
 {
     static const char *const free_keys[] = {"simulation.duration", "simulation.steps", "output.checkpoint_interval",
                                             "output.interval", "output.series_interval"};
     while (*index < weir_config_count(config)) {
         const char *key = weir_config_key(config, (*index)++);
-        bool binding = true;
+        bool binding = !is_newer(earlier, key);
         for (size_t i = 0; i < (end_moved ? 5 : 3); i++)
             binding &= strcmp(key, free_keys[i]) != 0;
         if (binding)
@@ -54,8 +73,8 @@ static bool compare(const weir_config *earlier, const weir_config *present, cons
 {
     bool end_moved = differs(earlier, present, "simulation.duration") || differs(earlier, present, "simulation.steps");
     for (size_t earlier_index = 0, present_index = 0;;) {
-        const char *keys[] = {next_binding_key(earlier, &earlier_index, end_moved),
-                              next_binding_key(present, &present_index, end_moved)};
+        const char *keys[] = {next_binding_key(earlier, earlier, &earlier_index, end_moved),
+                              next_binding_key(present, earlier, &present_index, end_moved)};
         for (int i = 0; i < 2; i++)
             if (keys[i] && differs(earlier, present, keys[i]))
                 return fail(error, WEIR_BAD_INPUT,

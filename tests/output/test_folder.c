@@ -53,6 +53,17 @@ static void another_case_is_refused(void **state)
     assert_refused("--resume --set probe.new.type=front --set probe.new.direction=+x", "another case");
 }
 
+/* Without a checkpoint it is config.ini that is compared, and that can be edited to look like an earlier release's. */
+static void a_key_that_the_earlier_release_lacked_is_no_difference(void **state)
+{
+    (void)state;
+    copy_half();
+    assert_succeeds(
+        "cd copy && rm checkpoint summary.json && sed -i '/^guard =/d; /^slip =/d; /^interpolation =/d' config.ini");
+    assert_refused("--resume --set probe.level.on=tank", "probe.level.on was not set");
+    assert_ends(0, "starts again", "weir run surge.ini -o copy --resume");
+}
+
 static void a_changed_input_file_is_refused(void **state)
 {
     (void)state;
@@ -133,6 +144,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_finished_run_is_extended),
                                        cmocka_unit_test(the_resolved_config_repeats_the_run),
                                        cmocka_unit_test(another_case_is_refused),
+                                       cmocka_unit_test(a_key_that_the_earlier_release_lacked_is_no_difference),
                                        cmocka_unit_test(a_changed_input_file_is_refused),
                                        cmocka_unit_test(a_damaged_checkpoint_is_refused),
                                        cmocka_unit_test(edited_and_missing_files),

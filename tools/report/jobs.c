@@ -184,9 +184,10 @@ static void dispatch_across(dispatcher *state, const team *ranks, weir_error *er
 {
     bulletin *all = new_array((size_t)ranks->size, sizeof *all);
     size_t next = 0, ended = 0;
-    for (bool stopped = false; (ended < next || (!stopped && next < state->plan->count)) && ranks->agree(error);) {
+    for (bool stopped = false; ended < next || (!stopped && next < state->plan->count);) {
         bulletin mine = write_bulletin(state);
-        ranks->gather_all(&mine, all, sizeof mine);
+        if (!ranks->gather_all(&mine, all, sizeof mine, error))
+            break;
         for (const bulletin *news = all; news < all + ranks->size; news++) {
             if (news->ended != SIZE_MAX)
                 state->shared[news->ended] = news->result, ended++;
@@ -258,11 +259,10 @@ static bool pass_order(const job_plan *plan, order *given, weir_error *error)
     for (size_t k = 0; same && k < plan->count; k++)
         same = ranks_share_config(plan->jobs[k].config, error);
     order all[ranks_team()->size];
-    if (same) {
-        ranks_team()->gather_all(given, all, sizeof *given);
-        *given = all[0];
-    }
-    return same;
+    if (!same || !ranks_team()->gather_all(given, all, sizeof *given, error))
+        return false;
+    *given = all[0];
+    return true;
 }
 
 bool jobs_enlist(const job_plan *plan)
