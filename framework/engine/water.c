@@ -1,7 +1,7 @@
 /* The water at t = 0. */
 #include "engine/engine.h"
 
-enum { RELAXING_STEPS = 100, STEPS_PER_SURFACE = 3 };
+enum { STEPS_PER_SURFACE = 3, MANY_PARTICLES = 50000 };
 
 /* Each rank takes a stretch of the lattice. */
 static void upload_lattice(weir_simulation *sim, const water_lattice *water)
@@ -65,24 +65,39 @@ static bool still_shifting(weir_simulation *sim)
     return !failed(sim) && largest > 5e-4 * sim->scene.spacing;
 }
 
-static void slide_to_rest(weir_simulation *sim)
+typedef struct phase {
+    int steps;
+    float background, momentum;
+    bool cohesion;
+} phase;
+
+static void slide(weir_simulation *sim, phase plan)
 {
     pass_arguments surface = sim->arguments, shifting = sim->arguments;
     surface.flag = true;
-    for (int step = 0; step < RELAXING_STEPS; step++) {
+    shifting.amount = plan.background, shifting.reach = plan.momentum, shifting.flag = plan.cohesion;
+    for (int step = 0; step < plan.steps; step++) {
         if (step % STEPS_PER_SURFACE == 0) {
             run_own(sim, KERNEL_relax_fill, &surface);
             run_own(sim, KERNEL_relax_pin, &sim->arguments);
         }
         run_own(sim, KERNEL_relax_fill, &sim->arguments);
-        /* The background fades, so that the density alone is evened out at the end. */
-        shifting.amount = 0.3f * fminf(1, 2 * (1 - (float)step / RELAXING_STEPS));
         run_own(sim, KERNEL_relax_shift, &shifting);
         if (!still_shifting(sim))
             return;
         run_own(sim, KERNEL_relax_move, &sim->arguments);
         keep_watch(sim);
     }
+}
+
+/* First the particles find their places. Then the level sinks by what the gaps have taken; that is slow, and among many
+ * particles a fraction of a spacing does not matter. Last, the crowding that is left is eased, which would kick the
+ * water. */
+static void slide_to_rest(weir_simulation *sim)
+{
+    slide(sim, (phase){60, 0.3f, 0.85f, true});
+    slide(sim, (phase){sim->summary.particles < MANY_PARTICLES ? 120 : 20, 0.04f, 0.92f, true});
+    slide(sim, (phase){15, 0, 0.5f, false});
 }
 
 /* Evens out the crowding and the gaps that lattices leave at a slanted wall, and where two of them meet. It is the same

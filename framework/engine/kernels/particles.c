@@ -237,10 +237,11 @@ WEIR_PASS(relax_pin, WEIR_FLUID, READS(host_fill), NEIGHBOURS(host_fill), WRITES
     put(host_submerged, (1.0f - own(host_fill)) * (1.0f - 2.0f * scene->volume * air));
 }
 
-/* Crowding pushes, and a shortfall that air does not explain pulls. Where no air is in reach, the background pressure
- * `amount` evens out the arrangement. Most of the last shift is kept, so that a gap's effect spreads far. */
-#define RELAXING_PUSH(fill, submerged) ((fill)-clamp(fill, submerged, 1.0f))
-WEIR_PASS(relax_shift, WEIR_FLUID, READS(host_fill, host_submerged, host_shift, nearest_walls),
+/* Crowding pushes and, with `flag`, the water holds together: a shortfall that air does not explain pulls. Where no air
+ * is in reach, the background pressure `amount` evens out the arrangement. The share `reach` of the last shift is kept.
+ */
+#define RELAXING_PUSH(fill, submerged) ((fill)-clamp(fill, GIVEN->flag ? (submerged) : zero, 1.0f))
+WEIR_PASS(relax_shift, WEIR_FLUID, READS(pressure, host_fill, host_submerged, host_shift, nearest_walls),
           NEIGHBOURS(host_fill, host_submerged), WALL_NEIGHBOURS(volume), WRITES(host_shift))
 {
     real push = RELAXING_PUSH(own(host_fill), own(host_submerged)),
@@ -252,17 +253,29 @@ WEIR_PASS(relax_shift, WEIR_FLUID, READS(host_fill, host_submerged, host_shift, 
     }
     WEIR_WALL_NEIGHBOURS (n)
         sum = add_scaled(sum, n.gradient, wall(volume, n) * (background + 2.0f * push));
-    sum = add_scaled(scale(own(host_shift), 0.85f), sum, -0.12f * scene->support * scene->support);
-    for (int k = 0; k < 3; k++) /* every wall method is at rest with the first particles half a spacing away */
-        sum = add_scaled(sum, own_wall(k).normal, max(zero, 0.5f * scene->spacing - own_wall(k).distance));
+    sum = add_scaled(scale(own(host_shift), GIVEN->reach), sum, -0.12f * scene->support * scene->support);
+    for (int k = 0; k < 3; k++) { /* every wall method is at rest with the first particles half a spacing away */
+        real gap = own_wall(k).distance - 0.5f * scene->spacing;
+        real pull = GIVEN->amount * own_wall(k).cover * max(zero, min(gap, 0.6f * scene->spacing - gap));
+        sum = add_scaled(sum, own_wall(k).normal, max(zero, -gap) - pull);
+    }
+    /* Resting water is not to be squeezed up a shore: its pressure tells how near it has come to its level. */
+    vector gravity = uniform(scene->hydrostatic_gravity);
+    real inverse_gravity = 1.0f / max(length(gravity), tiny);
+    real head = (own(pressure) - scene->background_pressure) / scene->density * inverse_gravity;
+    real rise = select(head > 0.0f, max(zero, 0.4f * scene->spacing - head), zero);
+    sum = add_scaled(sum, scale(gravity, inverse_gravity), (GIVEN->flag ? 0.1f : 0.0f) * rise);
     put(host_shift, scale(sum, min(1.0f, 0.1f * scene->spacing / max(length(sum), tiny))));
 }
 
 WEIR_PASS(relax_move, WEIR_FLUID, READS(position, pressure, host_shift), WRITES(position, pressure))
 {
-    real deeper = scene->density * dot(uniform(scene->hydrostatic_gravity), own(host_shift));
+    vector gravity = uniform(scene->hydrostatic_gravity);
+    real deeper = scene->density * dot(gravity, own(host_shift));
     put(position, add(own(position), own(host_shift)));
-    put(pressure, select(own(pressure) > scene->background_pressure, max(tiny, own(pressure) + deeper), own(pressure)));
+    real least = scene->background_pressure + 0.01f * scene->density * scene->spacing * length(gravity);
+    put(pressure,
+        select(own(pressure) > scene->background_pressure, max(least, own(pressure) + deeper), own(pressure)));
 }
 
 KERNEL_MODULE("the host's particle passes", PARTICLE_KERNELS)
