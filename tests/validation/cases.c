@@ -248,8 +248,6 @@ static void score_kleefsman(trial *run)
     }
     trial_report(run, "arrival", trial_crossing(run, sensor, 1000, 0) - 0.394);
     trial_report(run, "peak", 100 * (peak / 10110 - 1));
-    trial_report(run, "arrival_h3", trial_crossing(run, trial_column(run, "H3"), 0.02, 0) - 0.218);
-    trial_report(run, "arrival_h2", trial_crossing(run, trial_column(run, "H2"), 0.02, 0) - 0.368);
 }
 
 /* An impact is the first rise through 500 Pa in a roll period. The first period has only a swell, of 350 Pa. */
@@ -273,7 +271,7 @@ bool score_case(trial *run, const char *name, const char *const *settings)
         {"still-tank", score_still_water}, {"still-wedge", score_still_water},   {"poiseuille", score_poiseuille},
         {"couette", score_couette},        {"buoyancy-cube", score_cube},        {"buoyancy-sphere", score_sphere},
         {"cavity", score_cavity},          {"martin-moyce", score_martin_moyce}, {"lobovsky", score_lobovsky},
-        {"kleefsman", score_kleefsman},    {"sloshing", score_sloshing}};
+        {"kleefsman", score_kleefsman},    {"kleefsman-slice", score_kleefsman}, {"sloshing", score_sloshing}};
     if (trial_open(run, name, settings)) {
         for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
             if (strcmp(cases[k].name, name) == 0)

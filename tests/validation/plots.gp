@@ -1,0 +1,63 @@
+# Draws one case for docs/validation.md. tools/validate sets `name`, and `results`, the folder of the runs' curves.
+curve(row, which) = sprintf("< sed -n 's/^%s //p' '%s/%s-%d'", which, results, name, row)
+landmarks(file) = sprintf("< sed -n '/^[0-9]/s/,/ /p' configs/validation/references/%s.csv", file)
+if (name eq 'still-tank') { exit }
+
+set terminal pngcairo size (name eq 'lobovsky' ? 900 : 520), 320 font ',10' noenhanced
+set output 'docs/images/validation-'.name.'.png'
+set border 3 linecolor '#666666'
+set tics nomirror
+set key top left Left reverse samplen 2
+set linetype 1 linecolor '#0072b2' linewidth 1.5 pointtype 7 pointsize 0.4
+set linetype 2 linecolor '#d55e00' linewidth 1.5
+set linetype 3 linecolor '#009e73' linewidth 1.5
+set linetype 4 linecolor '#999999' linewidth 1.5
+set style line 10 linecolor 'black' pointtype 6 pointsize 1.2 linewidth 1.2
+set style data lines
+
+if (name eq 'still-wedge') {
+    set xlabel 'depth / H'; set ylabel 'pressure error, % of ρgH'
+    plot [0:1][-2:3] curve(1, 'error') with points pointsize 0.15 title 'particles at 4 s', 0 linestyle 10 title 'exact'
+}
+if (name eq 'poiseuille' || name eq 'couette') {
+    set xlabel 'y / W'; set ylabel 'speed, m/s'
+    plot [0:1][0:1.2] curve(1, 'exact') linestyle 10 linewidth 0.8 title 'exact at 0.025, 0.1, 0.2 and 1 s', \
+        curve(1, 'particles') with points linetype 1 pointsize 0.6 title 'particles'
+}
+if (name[1:8] eq 'buoyancy') {
+    set xlabel 'time, s'; set ylabel 'lift / ρgV'
+    plot [0:][0.9:1.1] curve(1, 'lift') title '10 across', curve(2, 'lift') title '6 across', 1 linestyle 10 title 'exact'
+}
+if (name eq 'cavity') {
+    set xlabel 'place along the centre line, m'; set ylabel 'velocity, m/s'
+    plot [0:1] curve(1, 'u') title 'u against y', curve(1, 'v') title 'v against x', \
+        landmarks('cavity-u') with points linestyle 10 title 'Ghia et al.', \
+        landmarks('cavity-v') with points linestyle 10 notitle
+}
+if (name eq 'martin-moyce') {
+    set xlabel 'T = t √(2g/a)'; set ylabel 'Z = front / a'
+    delay = real(system(sprintf("sed -n 's/^figure delay //p' '%s/%s-1'", results, name)))
+    plot [0:3.5] curve(1, 'front') title 'weir', '' using ($1 + delay):2 title 'aligned at Z = 1.44', \
+        landmarks('martin-moyce-front') with points linestyle 10 title 'Martin and Moyce'
+}
+if (name eq 'lobovsky') {
+    set multiplot layout 1, 2
+    set xlabel 'T = t √(g/H)'; set ylabel 'travel / H'
+    plot [0:2.6] for [row = 1:4] curve(row, 'front') title word('wcsph pcisph iisph dfsph', row), \
+        landmarks('lobovsky-front') with points linestyle 10 title 'Lobovsky et al.'
+    set ylabel 'pressure at sensor 1 / ρgH'; set key top right
+    plot [2:5.7] curve(1, 'pressure') linewidth 0.8 title 'wcsph', \
+        '< printf "2.458 2.65\n4.5 0.704\n"' with points linestyle 10 title 'measured peak and plateau'
+    unset multiplot
+}
+if (name[1:9] eq 'kleefsman') {
+    set xlabel 'time, s'; set ylabel 'P1 over 10 ms, kPa'
+    spacings = name eq 'kleefsman' ? '0.02' : '0.02 0.01 0.005'
+    plot [0.34:] for [row = 1:words(spacings)] curve(row, 'pressure') title word(spacings, row).' m', \
+        '< printf "0.394 1\n0.419 10.11\n"' with points linestyle 10 title 'measured'
+}
+if (name eq 'sloshing') {
+    set xlabel 'time, s'; set ylabel 'pressure, kPa'
+    plot [0:6.2][0:8] curve(1, 'pressure') linewidth 0.8 title 'weir', \
+        '< printf "2.375 0.5\n4.067 0.5\n5.671 0.5\n"' with points linestyle 10 title 'measured impacts'
+}
