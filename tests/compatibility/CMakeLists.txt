@@ -1,0 +1,11 @@
+# abi-1/ is never edited. Its headers come before the present ones, so these plugins are what a user built back then.
+set(WEIR_NVCC "")
+weir_add_test(compatibility test_compatibility.c LIBRARIES weir_test_flow)
+add_dependencies(test_compatibility weir_command)
+file(GLOB sources CONFIGURE_DEPENDS abi-1/plugins/*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  weir_add_plugin(${name} ${source} INCLUDE ${CMAKE_CURRENT_SOURCE_DIR}/abi-1/include)
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
+  add_dependencies(test_compatibility ${name})
+endforeach()

@@ -1,0 +1,254 @@
+/* The binary contract between the host and a plugin. Plugin authors include weir/plugin.h, which is built on this.
+ *
+ * Majors must match, and a plugin states the lowest minor that it needs. A struct that starts with `size` grows only
+ * at its end, and zero is the default of every later member. Everything is in SI units. */
+#ifndef WEIR_ABI_H
+#define WEIR_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEIR_ABI_MAJOR 1
+#define WEIR_ABI_MINOR 0
+
+/* The instruction sets that a plugin is compiled for. A pass handles 1, 4, 8 or 16 particles at once. */
+#define WEIR_SCALAR 0
+#define WEIR_BASELINE 1
+#define WEIR_AVX2 2
+#define WEIR_AVX512 3
+
+#define WEIR_MOST_FIELDS_IN_PASS 32
+#define WEIR_MOST_SETTINGS_BYTES 256
+
+typedef enum weir_kind { WEIR_SOLVER = 1, WEIR_BOUNDARY, WEIR_SMOOTHING, WEIR_SEARCH } weir_kind;
+typedef enum weir_set { WEIR_FLUID, WEIR_WALL } weir_set;
+typedef enum weir_kernel_type { WEIR_WENDLAND, WEIR_CUBIC, WEIR_QUINTIC, WEIR_MUELLER } weir_kernel_type;
+
+/* ---- Parameters: the keys of [KIND.NAME], which the host parses into the plugin's settings ---- */
+
+typedef enum weir_parameter_type {
+    WEIR_TYPE_NUMBER = 1, /* float. If the default is "auto", auto reads as NaN, and `start` must replace it */
+    WEIR_TYPE_INTEGER,    /* int. Likewise, with -1 for auto */
+    WEIR_TYPE_CHOICE,     /* int: the word's position in `choices` */
+    WEIR_TYPE_SWITCH      /* int: off or on */
+} weir_parameter_type;
+
+typedef struct weir_parameter {
+    uint32_t size, type;
+    size_t offset; /* in the settings */
+    const char *name, *unit;
+    const char *fallback; /* the default, as a user would type it */
+    const char *choices;  /* "first|second" */
+    double lowest, highest;
+    const char *help;
+} weir_parameter;
+
+/* ---- Fields: host-owned columns of 32-bit values, one row per particle ---- */
+
+enum {
+    WEIR_SCRATCH = 0,    /* undefined after the lists are rebuilt, which may happen between any two steps */
+    WEIR_PERSISTENT = 1, /* starts at zero, and follows its particle through sorts, ranks and checkpoints */
+    WEIR_SHARED = 2,     /* one field for every plugin that names it; otherwise it is private to its plugin */
+    WEIR_WHOLE = 4,      /* holds integers */
+    WEIR_WALL_SCRATCH = 8 /* persistent for the fluid only */
+};
+
+typedef struct weir_field {
+    uint32_t size, flags, columns;
+    const char *name;
+} weir_field;
+
+/* ---- What is the same for every particle ---- */
+
+enum {
+    WEIR_WALLS_SOLVED = 1, /* the solver gives wall particles a pressure from their own density */
+    WEIR_WALLS_PAIRED = 2, /* the boundary writes each fluid particle's private wall pair */
+    WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
+    WEIR_WALLS_PUSH = 8 /* set by the host: the boundary has a `force` hook */
+};
+
+typedef struct weir_scene {
+    uint32_t size;
+    int32_t kernel;        /* a weir_kernel_type */
+    int32_t adaptive;      /* whether supports differ between particles */
+    int32_t walls;         /* WEIR_WALLS_* */
+    int32_t closed;        /* whether the water fills its tank, so that it has no free surface */
+    float spacing, volume; /* of a particle on the starting lattice */
+    float support, largest_support, skin;
+    float kernel_scale, gradient_scale; /* make the starting lattice's sums exact */
+    float density, viscosity, artificial_viscosity, background_pressure;
+    float reference_speed, sound_speed;
+    float gravity[3];
+    float hydrostatic_gravity[3]; /* without its parts along periodic axes */
+    float hydrostatic; /* 0 while the walls' pressure is an increment, else 1 */
+    float top_speed;              /* of the water, at the start of this step */
+    float dt;                     /* this step */
+    float full_dt;                /* the step before it was shortened to meet an output time */
+    double time;
+    int64_t step;
+} weir_scene;
+
+/* ---- Passes ---- */
+
+typedef enum weir_access { WEIR_own, WEIR_put, WEIR_other, WEIR_wall, WEIR_parent } weir_access;
+
+typedef struct weir_use {
+    const weir_field *field;
+    uint32_t access;
+} weir_use;
+
+/* Particles are in groups of 2^group_shift. Group g shares the neighbours entries[starts[g]] up to
+ * entries[starts[g + 1]], in ascending order. They include pairs out of range. */
+typedef struct weir_list {
+    const uint32_t *starts, *entries;
+    const float *position, *support; /* of the neighbours */
+} weir_list;
+
+/* All that a pass is given. Pointers are the device's. Column c of a field starts at c * stride[its set]. */
+typedef struct weir_launch {
+    uint32_t count, group_shift;
+    uint64_t stride[2];
+    uint64_t *fault; /* lowered to (pass_number << 40 | particle << 8 | slot) when a value is not finite */
+    uint64_t pass_number;
+    const float *centre, *support; /* where each particle looks for neighbours, and how far */
+    const int32_t *parent;
+    weir_list lists[2];
+    void *slots[WEIR_MOST_FIELDS_IN_PASS];
+    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+    weir_scene scene; /* last, so that it can grow */
+} weir_launch;
+
+typedef struct weir_pass {
+    uint32_t size, set, use_count;
+    const char *name; /* its GPU kernel is weir_gpu_NAME */
+    const weir_use *uses;
+    void (*run)(const weir_launch *launch, uint32_t first, uint32_t end);
+} weir_pass;
+
+/* ---- The host, as a hook sees it ---- */
+
+typedef struct weir_totals {
+    double sum, least, most, count; /* of no particles: all zero */
+} weir_totals;
+
+/* What `extend` is asked for. */
+enum {
+    WEIR_PRESSURE = 1,      /* the field pressure */
+    WEIR_SLIP_VELOCITY = 2, /* the field slip_velocity, which viscosity sees */
+    WEIR_VELOCITY = 4,      /* the field velocity, for wall particles that move with the water */
+    WEIR_INCREMENT = 8      /* the pressure is a correction: leave out gravity and the wall's acceleration */
+};
+
+/* Hooks are called on one thread, and on every rank alike. They may call these only while they run. After a failure
+ * every call does nothing and totals are zero, so a hook needs no error handling. */
+typedef struct weir_host weir_host;
+struct weir_host {
+    uint32_t size;
+    const weir_scene *scene;
+    void *settings; /* parameters and state: plain data, which passes see and checkpoints keep */
+
+    /* For every kind. */
+    void (*run)(weir_host *, const weir_pass *);
+    weir_totals (*totals)(weir_host *, const weir_field *, weir_set); /* of its first column, over all ranks */
+    void (*warn)(weir_host *, const char *text);
+    void (*fail)(weir_host *, const char *text);             /* in `start` this is bad input */
+    const void *(*extension)(weir_host *, const char *name); /* a named table of further calls, or NULL */
+
+    /* For solvers. */
+    void (*place_walls)(weir_host *); /* after a trial move: refreshes the walls, and keeps the lists */
+    void (*extend_walls)(weir_host *, unsigned what);
+    void (*find_wall_forces)(weir_host *); /* once a step: fills the field wall_acceleration */
+    void (*record_loads)(weir_host *, unsigned what); /* that pressure or viscosity, as it stands, acts for this step */
+    void (*set_sound_speed)(weir_host *, float speed);
+    void (*count_iterations)(weir_host *, int iterations, int converged);
+
+    /* For boundaries, in `start`. The first two make wall particles, of which only those near water stay awake. */
+    void (*fill_walls)(weir_host *, float depth);
+    void (*cover_walls)(weir_host *, float spacing, float depth);
+    void (*declare_walls)(weir_host *, unsigned flags); /* WEIR_WALLS_* */
+    /* For boundaries, in `emit`: makes so many wall particles for each fluid particle. */
+    void (*emit_walls)(weir_host *, const weir_field *count);
+
+    /* For searches. The arrays are on the device: hand them to kernels, and never read them in a hook. */
+    void *(*buffer)(weir_host *, unsigned number, size_t bytes); /* numbers 0 to 7; holds until the next `build` */
+    void (*launch)(weir_host *, const weir_pass *kernel, uint32_t count, const void *arguments, size_t bytes);
+    void (*sort)(weir_host *, uint32_t *keys, uint32_t *values, uint32_t count, uint32_t largest_key); /* stable */
+    uint32_t (*scan)(weir_host *, uint32_t *values, uint32_t count); /* exclusive; the total also goes in [count] */
+};
+
+/* ---- The four kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
+
+typedef struct weir_solver {
+    uint32_t size;
+    void (*start)(weir_host *);
+    float (*max_dt)(weir_host *);
+    void (*step)(weir_host *); /* advances velocity and position by scene->dt; leaves density and pressure */
+    float skin;                /* the lists' margin that suits it, in spacings */
+} weir_solver;
+
+typedef struct weir_boundary {
+    uint32_t size;
+    void (*start)(weir_host *);
+    void (*emit)(weir_host *);                  /* when the lists are rebuilt */
+    void (*place)(weir_host *);                 /* whenever positions have changed */
+    void (*extend)(weir_host *, unsigned what); /* whenever the solver needs wall values */
+    void (*force)(weir_host *);                 /* before the pressure solve: writes wall_acceleration */
+    void (*correct)(weir_host *);               /* after the step: may change position and velocity */
+    float (*max_dt)(weir_host *);
+} weir_boundary;
+
+typedef struct weir_smoothing {
+    uint32_t size;
+    void (*bounds)(weir_host *, float *smallest, float *largest); /* both arrive as scene->support */
+    void (*update)(weir_host *); /* before each step: writes next_support, which holds after it */
+} weir_smoothing;
+
+/* A search indexes boxes: each holds a few consecutive particles, and is grown by their reach. */
+typedef struct weir_box {
+    float low[3], high[3];
+    uint32_t first, count;
+} weir_box;
+
+typedef struct weir_index {
+    uint32_t size, count;
+    const weir_box *boxes;
+    float low[3], high[3]; /* bound the boxes' centres */
+    float largest[3];      /* the largest extent of a box along each axis */
+    uint32_t *order;       /* arrives as 0, 1, 2, ...; `build` may permute it */
+} weir_index;
+
+typedef struct weir_range {
+    uint32_t first, end; /* in the index's order */
+} weir_range;
+
+/* For each box, `find` names ranges that hold every indexed box which overlaps it. They may hold more, or repeat. */
+typedef struct weir_query {
+    uint32_t size, count, capacity;
+    const weir_box *boxes;
+    weir_range *ranges; /* `capacity` for each box */
+    uint32_t *found;    /* how many each box has; if one exceeds the capacity, the host asks again */
+} weir_query;
+
+typedef struct weir_search {
+    uint32_t size;
+    void (*build)(weir_host *, const weir_index *); /* each index has its own settings and buffers */
+    void (*find)(weir_host *, const weir_query *);
+} weir_search;
+
+typedef struct weir_plugin {
+    uint32_t size, abi_major, abi_minor; /* the same three in every major */
+    uint32_t kind;
+    const void *hooks;                                   /* the vtable of its kind */
+    const weir_field *const *fields, *const *fields_end; /* may repeat */
+    const void *gpu_code;                                /* a CUDA fatbin, or NULL */
+    const char *name, *version, *summary, *citation;
+    const weir_parameter *parameters; /* parameters[0].size bytes apart */
+    uint32_t parameter_count, settings_size;
+} weir_plugin;
+
+/* A plugin's one symbol. Returns its best build for an instruction set up to the given one, or NULL if it has none for
+ * that dimension. The descriptor lives as long as the library is loaded. */
+#define WEIR_ENTRY_NAME "weir_plugin_entry"
+typedef const weir_plugin *weir_entry(int dimension, int instruction_set);
+
+#endif

@@ -1,0 +1,36 @@
+/* Viscosity, the same for every solver: Morris's laminar term and Monaghan's artificial one. */
+#ifndef WEIR_PHYSICS_VISCOSITY_H
+#define WEIR_PHYSICS_VISCOSITY_H
+
+#include <weir/plugin.h>
+
+/* alpha c h in m^2/s, with c = 10 U and h = R / 2. It acts like a viscosity of alpha c h / (4 (d + 2)), and only tops
+ * the physical one up to that, so that a resolved viscous flow has the viscosity that the user gave. */
+WEIR_INLINE float artificial_damping(const weir_scene *scene)
+{
+    float damping = scene->artificial_viscosity * 5.0f * scene->reference_speed * scene->support -
+                    4.0f * (WEIR_DIMENSION + 2) * scene->viscosity;
+    return damping > 0 ? damping : 0;
+}
+
+/* Monaghan's term, as a factor of the kernel's gradient. `closing` is relative velocity . n.r */
+WEIR_INLINE real artificial_viscosity(const weir_scene *scene, real closing, const weir_pair *n)
+{
+    return min(closing, zero) * square(n->inverse_distance) * artificial_damping(scene);
+}
+
+/* The acceleration per unit of the neighbour's volume. `relative` is own velocity minus the neighbour's. */
+WEIR_INLINE vector pair_viscosity(const weir_scene *scene, vector relative, const weir_pair *n)
+{
+    return add_scaled(scale(n->gradient, artificial_viscosity(scene, dot(relative, n->r), n)), relative,
+                      2.0f * scene->viscosity * n->slope);
+}
+
+/* The longest step at which both terms, taken explicitly, are stable. */
+WEIR_INLINE float viscous_max_dt(const weir_scene *scene)
+{
+    float viscosity = scene->viscosity + artificial_damping(scene) / (2.0f * (WEIR_DIMENSION + 2));
+    return viscosity > 0 ? 0.025f * scene->support * scene->support / viscosity : INFINITY;
+}
+
+#endif
