@@ -21,8 +21,9 @@ static int compare_along(const void *first, const void *second, void *axis)
     return (a > b) - (a < b);
 }
 
-/* The axis along which the samples spread most, so that the cut is smallest. */
-static int widest_axis(const sample *samples, size_t count, double weight)
+/* The axis along which the samples spread most, so that the cut is smallest. Height counts for less: a level cut leaves
+ * the floor's wall particles all on one side, and grows as the water spreads. */
+static int widest_axis(const weir_scene *scene, const sample *samples, size_t count, double weight)
 {
     int widest = 0;
     double most = 0;
@@ -32,6 +33,7 @@ static int widest_axis(const sample *samples, size_t count, double weight)
             mean += samples[k].weight * samples[k].at[axis] / weight;
         for (size_t k = 0; k < count; k++)
             spread += samples[k].weight * fabs(samples[k].at[axis] - mean);
+        spread *= scene->hydrostatic_gravity[axis] != 0 ? 0.75 : 1;
         if (spread > 1.05 * most) /* a tie must not flip with every call */
             most = spread, widest = axis;
     }
@@ -39,21 +41,21 @@ static int widest_axis(const sample *samples, size_t count, double weight)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the logarithm of the ranks
-static void bisect(sample *samples, size_t count, int first, int end, cut *cuts)
+static void bisect(const weir_scene *scene, sample *samples, size_t count, int first, int end, cut *cuts)
 {
     if (end - first < 2)
         return;
     double weight = 0, below = 0;
     for (size_t k = 0; k < count; k++)
         weight += samples[k].weight;
-    int middle = (first + end) / 2, axis = widest_axis(samples, count, weight);
+    int middle = (first + end) / 2, axis = widest_axis(scene, samples, count, weight);
     qsort_r(samples, count, sizeof *samples, compare_along, &axis);
     size_t split = 0;
     while (split < count && below < weight * (middle - first) / (end - first))
         below += samples[split++].weight;
     cuts[middle] = (cut){axis, split < count ? samples[split].at[axis] : INFINITY};
-    bisect(samples, split, first, middle, cuts);
-    bisect(samples + split, count - split, middle, end, cuts);
+    bisect(scene, samples, split, first, middle, cuts);
+    bisect(scene, samples + split, count - split, middle, end, cuts);
 }
 
 static void choose_ranks(weir_simulation *sim, const float *position, int *owners)
@@ -70,7 +72,7 @@ static void choose_ranks(weir_simulation *sim, const float *position, int *owner
     }
     if (cuts) {
         gather_from_all(sim, mine, mine + SAMPLES, SAMPLES * sizeof *mine);
-        bisect(mine + SAMPLES, ranks * SAMPLES, 0, (int)ranks, cuts);
+        bisect(&sim->scene, mine + SAMPLES, ranks * SAMPLES, 0, (int)ranks, cuts);
     }
     for (size_t index = 0; cuts && index < count; index++) {
         int first = 0, end = (int)ranks;

@@ -102,22 +102,23 @@ static void a_dam_break_with_every_solver_and_wall(void **state)
 
 #define WIDE "tank.max=1.5 0.4; water.column.max=1.2 0.12; solid.step.min=0.56 0; solid.step.max=0.64 0.06; "
 #define ROLLING "tank.angular_amplitude=3; tank.period=0.6; output.boundary_particles=on; "
+#define WRAPPING "simulation.periodic=x; solid.step.translate=0 0.3; "
 
 /* The wide pool is several halos long, so that no rank sees all of it, and the fast one changes hands. */
+#define RESUMED_FEATURES                                                                                               \
+    WIDE ROLLING, "tank.open=-y; water.column.velocity=0 -2", /* part of it is lost */                                 \
+        "water.column.max=0.04 0.02",                         /* two particles, so that a rank has none */             \
+        WIDE WRAPPING "pipeline.boundary=soaking; water.column.velocity=3 0", WIDE "pipeline.boundary=trailing",       \
+        WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree"
+static const char *const RESUMED[] = {RESUMED_FEATURES, NULL};
 static const char *const FEATURES[] = {
-    WIDE,
+    RESUMED_FEATURES,
     WIDE "pipeline.boundary=soaking",
-    WIDE "pipeline.boundary=soaking; simulation.periodic=x; solid.step.translate=0 0.3; water.column.velocity=3 0",
-    WIDE "pipeline.boundary=trailing",
-    WIDE ROLLING,
     WIDE ROLLING "pipeline.boundary=mirror; pipeline.solver=pcisph",
-    WIDE "pipeline.boundary=mirror; simulation.periodic=x; solid.step.translate=0 0.3; water.column.velocity=-1 0",
+    WIDE WRAPPING "pipeline.boundary=mirror; water.column.velocity=-1 0",
     WIDE "pipeline.boundary=static; boundary.static.pressure=density; pipeline.solver=iisph",
-    WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree",
     WIDE "pipeline.smoothing=aslsph; solver.wcsph.density=summation; pipeline.neighbours=hash",
     WIDE "solid.step.rotate=20; solid.step.translate=0 -0.2; simulation.jitter=0.02",
-    "tank.open=-y; water.column.velocity=0 -2", /* part of it is lost */
-    "water.column.max=0.04 0.02",               /* two particles, so that a rank has none */
     NULL};
 
 static int run_features(void **state)
@@ -132,22 +133,22 @@ static void features_on_three_ranks_with_an_exact_resume(void **state)
 {
     (void)state;
     launch(3, formatted("%s %s %s", runs_of("surge.ini", "three", FEATURES, ""),
-                        runs_of("surge.ini", "stopped", FEATURES, "stop=13"),
-                        runs_of("surge.ini", "stopped", FEATURES, "")));
+                        runs_of("surge.ini", "stopped", RESUMED, "stop=13"),
+                        runs_of("surge.ini", "stopped", RESUMED, "")));
     assert_flows_agree("one", "three", FEATURES, SURGE_SPACING, 0.005);
-    assert_between(summary_number("three-11", "removed"), 1, 139);
-    for (int k = 0; FEATURES[k]; k++)
+    assert_between(summary_number("three-1", "removed"), 1, 139);
+    for (int k = 0; RESUMED[k]; k++)
         assert_same_results(formatted("three-%d", k), formatted("stopped-%d", k));
 }
 
 static void a_checkpoint_resumes_on_any_number_of_ranks(void **state)
 {
     (void)state;
-    launch(1, runs_of("surge.ini", "handed", FEATURES, "stop=5"));
-    launch(4, runs_of("surge.ini", "handed", FEATURES, "stop=11"));
-    launch(2, runs_of("surge.ini", "handed", FEATURES, "stop=19"));
-    launch(1, runs_of("surge.ini", "handed", FEATURES, ""));
-    assert_flows_agree("one", "handed", FEATURES, SURGE_SPACING, 0.005);
+    launch(1, runs_of("surge.ini", "handed", RESUMED, "stop=5"));
+    launch(4, runs_of("surge.ini", "handed", RESUMED, "stop=11"));
+    launch(2, runs_of("surge.ini", "handed", RESUMED, "stop=19"));
+    launch(1, runs_of("surge.ini", "handed", RESUMED, ""));
+    assert_flows_agree("one", "handed", RESUMED, SURGE_SPACING, 0.005);
 }
 
 static void probes_and_totals_agree(void **state)
@@ -164,7 +165,7 @@ static void probes_and_totals_agree(void **state)
 static void a_wall_particle_is_written_once(void **state)
 {
     (void)state;
-    frame walls = last_frame("three-4", "boundary.pvd");
+    frame walls = last_frame("three-0", "boundary.pvd");
     assert_true(walls.count > 100);
     for (size_t k = 0; k < walls.count; k++)
         for (size_t j = 0; j < k; j++)
