@@ -5,7 +5,7 @@ enum { AVERAGE, OWN_DENSITY, FLUID };
 
 struct settings {
     int pressure, layers;
-    float volume_scale;
+    float surplus, volume_scale;
 };
 
 WEIR_PASS(sum_wall_fill, WEIR_WALL, WALL_NEIGHBOURS(volume), WRITES(wall_fill))
@@ -54,7 +54,8 @@ static void start(weir_host *host)
     if (settings->pressure == OWN_DENSITY)
         host->declare_walls(host, WEIR_WALLS_SOLVED);
     if (settings->pressure == FLUID) {
-        settings->volume_scale = flat_wall_scale(scene, settings->layers);
+        /* These volumes are smallest in a corner, and with no surplus the water sinks into it. */
+        settings->volume_scale = (1 + settings->surplus) * flat_wall_scale(scene, settings->layers);
         host->run(host, &take_fluid_pressure);
     }
 }
@@ -72,4 +73,6 @@ WEIR_PLUGIN(.name = "static", .version = "1.0", .summary = "Layers of fixed part
             WEIR_SETTINGS(WEIR_CHOICE(pressure, "average", "average|density|fluid",
                                       "From a kernel average of the water (Adami), from the particle's own density "
                                       "(Solenthaler), or the fluid particle's (Akinci)"),
-                          WEIR_INTEGER(layers, "auto", 1, 8, "Automatic: as deep as the support reaches")))
+                          WEIR_INTEGER(layers, "auto", 1, 8, "Automatic: as deep as the support reaches"),
+                          WEIR_NUMBER(surplus, "", "0.08", 0, 1,
+                                      "With pressure = fluid: the volume beyond that which completes a flat wall")))
