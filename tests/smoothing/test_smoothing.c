@@ -156,7 +156,8 @@ static void count_includes_every_kind_of_wall(void **state)
 static double mean_variance(const char *policy)
 {
     flow *run = flow_open(PAPER, formatted("pipeline.smoothing=%s", policy));
-    double variance = flow_mean(run, "neighbours_variance", 1.5, 150); /* until the wave has fallen back */;
+    double variance = flow_mean(run, "neighbours_variance", 1.5, 150); /* until the wave has fallen back */
+    ;
     flow_close(run);
     return variance;
 }
@@ -169,10 +170,22 @@ static void policies_even_out_the_neighbour_count(void **state)
     assert_between(mean_variance("count") / constant, 0, 0.88);
 }
 
+static void aslsph_as_printed_blows_up(void **state)
+{
+    (void)state;
+    flow *run = flow_open(PAPER, "pipeline.smoothing=aslsph; smoothing.aslsph.relaxation=0; "
+                                 "smoothing.aslsph.smallest=0.1; smoothing.aslsph.largest=2");
+    while (run->summary->time < 1 && weir_step(run->simulation, INFINITY, &run->error))
+        continue;
+    assert_contains(run->error.message, "blew up");
+    flow_close(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(policies_follow_their_equations), FLOW_TEST(momentum_is_conserved),
                                        FLOW_TEST(count_includes_every_kind_of_wall),
-                                       FLOW_TEST(policies_even_out_the_neighbour_count)};
+                                       FLOW_TEST(policies_even_out_the_neighbour_count),
+                                       FLOW_TEST(aslsph_as_printed_blows_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
