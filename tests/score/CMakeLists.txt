@@ -1,4 +1,4 @@
-foreach(name score)
+foreach(name score docs)
   weir_add_test(score_${name} test_${name}.c)
   add_dependencies(test_score_${name} weir_command weir_plugins)
 endforeach()
