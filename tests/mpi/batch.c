@@ -1,5 +1,6 @@
 /* Runs or resumes many cases across the ranks, so that MPI starts once for all. Each argument is a run:
- * "CASE.ini; FOLDER; KEY=VALUE; ...". The key `stop` interrupts it at that step, by the last rank's wish. */
+ * "CASE.ini; FOLDER; KEY=VALUE; ...". The key `stop` interrupts it at that step, by the last rank's wish, and
+ * `device` names the device. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +15,20 @@ static void run(char *words, const weir_catalog *catalog, weir_error *error)
 {
     weir_config *config = weir_config_read(strsep(&words, ";"), error);
     const char *folder = strsep(&words, ";");
+    const char *device = NULL;
     int64_t stop = 0;
     for (char *value; config && (value = strsep(&words, ";"));) {
         const char *key = strsep(&value, "=");
         key += strspn(key, " ");
         if (value && strcmp(key, "stop") == 0)
             stop = strtol(value, NULL, 10);
+        else if (strcmp(key, "device") == 0)
+            device = value;
         else if (value)
             weir_config_set(config, key, value, "the test", error);
     }
-    weir_options options = {.size = sizeof options, .threads = 1, .across_ranks = getenv("OMPI_COMM_WORLD_SIZE")};
+    weir_options options = {
+        .size = sizeof options, .threads = 1, .device = device, .across_ranks = getenv("OMPI_COMM_WORLD_SIZE")};
     weir_simulation *simulation = error->status == WEIR_OK ? weir_open(config, catalog, &options, error) : NULL;
     weir_run_options how = {.size = sizeof how, .resume = true, .progress = before_stop, .user = &stop};
     if (simulation && folder)

@@ -109,6 +109,7 @@ static void a_dam_break_with_every_solver_and_wall(void **state)
     WIDE ROLLING, "tank.open=-y; water.column.velocity=0 -2", /* part of it is lost */                                 \
         "water.column.max=0.04 0.02",                         /* two particles, so that a rank has none */             \
         WIDE WRAPPING "pipeline.boundary=soaking; water.column.velocity=3 0", WIDE "pipeline.boundary=trailing",       \
+        "device=sealed; pipeline.boundary=soaking; simulation.steps=25", /* as a card */                               \
         WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree"
 static const char *const RESUMED[] = {RESUMED_FEATURES, NULL};
 static const char *const FEATURES[] = {
