@@ -63,6 +63,8 @@ void run_pass(weir_simulation *sim, pass_record code, const void *settings, size
                           .scene = sim->scene};
     bool loops[2] = {false, false};
     bind_fields(sim, code, &launch, loops);
+    if (sim->scene.walls & WEIR_WALLS_HIDDEN && code.plugin != sim->pipeline[WEIR_BOUNDARY].plugin)
+        loops[WEIR_WALL] = false;
     if (sim->emitted)
         launch.parent = (const int32_t *)values_of(sim, sim->host_site, WEIR_WALL);
     for (weir_set others = WEIR_FLUID; others <= WEIR_WALL; others++)

@@ -154,6 +154,10 @@ static bool add_site(cover *work, const patch_share *share)
                       (float)share->area * work->spacing,
                       face->body,
                       face->lid};
+    /* Near a convex edge, a site behind one face would lie close under the other. */
+    const face_store *walls = &work->shapes->private_part->walls;
+    if (work->depth > 0 && part_distance(walls, work->part, site.position, work->depth).distance > -0.75f * work->depth)
+        return true;
     return list_push(work->sites, site, work->error);
 }
 

@@ -64,7 +64,8 @@ enum {
     WEIR_WALLS_SOLVED = 1, /* the solver gives wall particles a pressure from their own density */
     WEIR_WALLS_PAIRED = 2, /* the boundary writes each fluid particle's private wall pair */
     WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
-    WEIR_WALLS_PUSH = 8 /* set by the host: the boundary has a `force` hook */
+    WEIR_WALLS_PUSH = 8, /* set by the host: the boundary has a `force` hook */
+    WEIR_WALLS_HIDDEN = 16 /* the wall particles are the boundary's own business: no other plugin meets them */
 };
 
 typedef struct weir_scene {
