@@ -130,7 +130,7 @@ static void a_pass_that_calls_cpu_code_is_refused_for_the_gpu(void **state)
     (void)state;
     if (!*NVCC)
         skip();
-    assert_refused("weir new solver host && sed -i s/^WEIR_FUNCTION/static/ host.c && "
+    assert_refused("weir new neighbours host && sed -i s/^WEIR_FUNCTION/static/ host.c && "
                    "PATH=$PATH:$(dirname '" NVCC "') weir build host.c",
                    "need WEIR_FUNCTION");
 }

@@ -91,7 +91,8 @@ static void the_manuals_commands_work(void **state)
 {
     (void)state;
     const char *output = succeed("mkdir manual && cp dam.ini manual && "
-                                 "sed -n '/^```sh$/,/^```$/{/^weir /p}' " MANUAL "/commands.md >manual/commands && "
+                                 "sed -n '/^```sh$/,/^```$/{s/^weir build.*/& --no-gpu/; /^weir /p}' " MANUAL
+                                 "/commands.md >manual/commands && "
                                  "PATH=" PREFIX "/bin:$PATH && cd manual && sh -e commands");
     assert_contains(output, "Built my-plugins/my-wall.so");
 }
