@@ -45,7 +45,7 @@ static void show_particles(page *report, const scorecard *card, trial_id which, 
     }
     survey found = count ? survey_runs(runs, count) : (survey){0};
     const field_scale *scale = survey_scale(&found, "pressure");
-    if (scale) {
+    if (count && scale) {
         for (size_t k = 0; k < count; k++)
             panels[k].view = found.views[k];
         const char *name = phrase("figures/%s-particles", trials[which].name);
