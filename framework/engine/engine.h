@@ -38,10 +38,10 @@ typedef struct field {
 /* The fields that the engine handles itself. */
 #define KNOWN_FIELDS(X)                                                                                                \
     X(position)                                                                                                        \
-    X(velocity) X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) X(fate)              \
-        X(neighbours) X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre)              \
-            X(host_anchor_centre) X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged) \
-                X(host_shift)
+    X(velocity)                                                                                                        \
+    X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) X(fate) X(neighbours)            \
+        X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre) X(host_anchor_centre)      \
+            X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged) X(host_shift)
 #define KNOWN_FIELD(name) field *name;
 
 /* A plugin in use, with the host that its hooks are given. */

@@ -156,8 +156,10 @@ static void build_list(weir_simulation *sim, weir_set own, weir_set others)
     LAUNCH_OWN(sim, test_near, near, lists, 20);
     LAUNCH_OWN(sim, sort_near, groups, lists, 150);
     uint32_t entries = scan_values(sim, lists.starts, groups);
-    lists.entries = reserve(sim, &list->entries, ((size_t)entries + 1) * sizeof(uint32_t), false);
+    lists.entries = reserve(sim, &list->entries, ((size_t)entries + WEIR_LIST_PADDING) * sizeof(uint32_t), false);
     LAUNCH_OWN(sim, expand_near, groups, lists, 100);
+    if (!failed(sim))
+        fill_bytes(sim, lists.entries + entries, 0, WEIR_LIST_PADDING * sizeof(uint32_t));
     list->built = !failed(sim);
 }
 

@@ -17,9 +17,9 @@ static void normalise_kernel(weir_scene *scene, int dimension, double support)
         for (int j = -reach; j <= reach; j++)
             for (int k = -deep; k <= deep; k++) {
                 double q = sqrt(i * i + j * j + k * k) / support;
-                kernel_value shape = kernel_shape(scene->kernel, (float)q, (float)(1 / fmax(q, 1e-6)));
+                kernel_value shape = kernel_shape(scene->kernel, (float)q, 1, -1, (float)(-1 / fmax(q, 1e-6)));
                 sum += shape.w;
-                moment += shape.slope * q * q;
+                moment -= shape.slope * q * q;
             }
     scene->kernel_scale = (float)(pow(support, dimension) / sum);
     scene->gradient_scale = (float)(dimension * pow(support, dimension) / moment);

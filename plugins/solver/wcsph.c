@@ -71,10 +71,11 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
 {
     vector velocity = own(velocity), sum = zero_vector, shear = zero_vector;
     real pressure = own(pressure), inverse_density = 1.0f / own(density), rate = zero;
+    float friction = scene->density * artificial_damping(scene);
     WEIR_NEIGHBOURS (n) {
         vector relative = subtract(velocity, other(velocity, n));
         real weight = other(volume, n) * n.slope, closing = dot(relative, n.r);
-        real push = scene->density * artificial_viscosity(scene, closing, &n) - (pressure + other(pressure, n));
+        real push = friction * closing_rate(closing, &n) - (pressure + other(pressure, n));
         sum = add_scaled(sum, n.r, weight * push);
         shear = add_scaled(shear, relative, weight);
         rate += weight * closing;

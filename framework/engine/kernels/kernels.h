@@ -9,14 +9,16 @@
 
 #define ARRAY_KERNELS(X)                                                                                               \
     X(gather)                                                                                                          \
-    X(scatter) X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes) X(make_boxes)    \
+    X(scatter)                                                                                                         \
+    X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes) X(make_boxes)               \
         X(line_up_boxes) X(size_blocks) X(expand_blocks) X(expand_parents)
 #define LIST_KERNELS(X) X(count_near) X(list_near) X(test_near) X(sort_near) X(expand_near)
 #define GEOMETRY_KERNELS(X)                                                                                            \
     X(place_sites) X(pose_sites) X(weigh_sites) X(find_contacts) X(measure_walls) X(guard) X(survey) X(jitter)
 #define PARTICLE_KERNELS(X)                                                                                            \
     X(look_out)                                                                                                        \
-    X(damp) X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) X(gauge_point) X(gauge_reach) \
+    X(damp)                                                                                                            \
+    X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) X(gauge_point) X(gauge_reach)         \
         X(load_by_pairs) X(load_by_correction) X(relax_fill) X(relax_pin) X(relax_shift) X(relax_move)
 
 #define KERNEL_NAME(name) KERNEL_##name,
