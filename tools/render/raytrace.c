@@ -23,7 +23,7 @@ static point placed(const scene *set, point at)
     return scaled(minus(at, set->middle), set->scale);
 }
 
-/* Stands as far back as it must to see every corner of the view. */
+/* Stands as far back as it must to see every corner of the view, and then crops to what it sees of it. */
 static void write_camera(const scene *set, const picture *about, bounds view, double zoom)
 {
     double across = tan(FIELD_OF_VIEW * M_PI / 360), upward = across * about->height / about->width, distance = 0;
@@ -32,10 +32,19 @@ static void write_camera(const scene *set, const picture *about, bounds view, do
         double needed = fmax(fabs(inner(at, about->eye.right)) / across, fabs(inner(at, about->eye.up)) / upward);
         distance = fmax(distance, needed + inner(at, about->eye.back));
     }
+    bounds seen = NO_BOUNDS;
+    for (int corner = 0; corner < 8; corner++) {
+        point at = placed(set, box_corner(view, corner));
+        enclose(&seen, scaled((point){inner(at, about->eye.right), inner(at, about->eye.up), 0},
+                              1 / (distance - inner(at, about->eye.back))));
+    }
+    point middle = between(seen.low, seen.high, 0.5), size = minus(seen.high, seen.low);
+    point shift = plus(scaled(about->eye.right, middle.x), scaled(about->eye.up, middle.y));
+    double fit = fmax(size.x / across, size.y / upward) / zoom;
     write_vector(set->file, "camera { location ", scaled(about->eye.back, distance));
-    write_vector(set->file, " direction ", scaled(about->eye.back, -zoom));
-    write_vector(set->file, " right ", scaled(about->eye.right, 2 * across));
-    write_vector(set->file, " up ", scaled(about->eye.up, 2 * upward));
+    write_vector(set->file, " direction ", minus(shift, about->eye.back));
+    write_vector(set->file, " right ", scaled(about->eye.right, fit * across));
+    write_vector(set->file, " up ", scaled(about->eye.up, fit * upward));
     fputs(" }\n", set->file);
 }
 
@@ -49,8 +58,9 @@ static void write_studio(const scene *set, const trace_options *options, double 
             " rgb 0.3 shadowless }\n"
             "sky_sphere { pigment { gradient y color_map { [0 rgb <0.8,0.85,0.92>] [0.3 rgb <0.3,0.45,0.75>]\n"
             "  [0.7 rgb <1.6,1.7,1.9>] [1 rgb <0.5,0.6,0.85>] } } }\n"
-            "plane { y, %.6g pigment { checker rgb 0.86, rgb 0.76 scale 0.06 translate y * (%.6g + 0.03) }\n"
-            "  finish { diffuse 0.75 ambient 0.35 } }\n",
+            "plane { y, %.6g pigment { checker rgb <0.9,0.91,0.93>, rgb <0.82,0.84,0.87> scale 0.06 translate y * "
+            "(%.6g + 0.03) }\n"
+            "  finish { diffuse 0.8 ambient 0.38 } }\n",
             floor_height, floor_height);
 }
 
@@ -75,11 +85,14 @@ static void write_water(const scene *set, const run_results *run, const surface_
 
 static void write_walls(const scene *set, const wall_sketch *walls)
 {
+    point *normals = sketch_normals(walls->solids);
     fputs(walls->solids.count ? "mesh {\n" : "", set->file);
     for (size_t k = 0; k < walls->solids.count; k++) {
-        write_vector(set->file, k % 3 ? "," : "triangle { ", placed(set, walls->solids.points[k]));
+        write_vector(set->file, k % 3 ? "," : "smooth_triangle { ", placed(set, walls->solids.points[k]));
+        write_vector(set->file, ",", normals[k]);
         fputs(k % 3 == 2 ? " }\n" : "", set->file);
     }
+    free(normals);
     fputs(walls->solids.count ? "texture { Solid } }\n" : "", set->file);
     for (size_t k = 0; k < walls->edges.count; k += 2) {
         point a = placed(set, walls->edges.points[k]), b = placed(set, walls->edges.points[k + 1]);
@@ -87,7 +100,7 @@ static void write_walls(const scene *set, const wall_sketch *walls)
             continue; /* POV-Ray refuses a cylinder without length */
         write_vector(set->file, "cylinder { ", a);
         write_vector(set->file, ",", b);
-        fputs(", 0.001 texture { Edge } }\n", set->file);
+        fputs(", 0.0008 texture { Edge } no_shadow no_reflection }\n", set->file);
     }
 }
 
@@ -104,15 +117,15 @@ static bool write_scene(FILE *file, const picture *about, const picture_panel *p
     frame_entry entry = run->fluid.entries[panel->frame];
     scene set = {file, between(panel->view.low, panel->view.high, 0.5),
                  1 / norm(minus(panel->view.high, panel->view.low))};
-    fputs(
-        "#version 3.7;\nglobal_settings { assumed_gamma 1 max_trace_level 10 adc_bailout 0.02 }\n"
-        "#declare Water = material { texture { pigment { rgbt <0.12,0.42,0.8,0.88> }\n"
-        "  finish { diffuse 0.7 ambient 0.3 specular 0.9 roughness 0.004 reflection { 0, 1 fresnel }"
-        " conserve_energy } }\n"
-        "  interior { ior 1.33 fade_color <0.06,0.45,0.8> fade_distance 0.16 fade_power 1001 } }\n"
-        "#declare Solid = texture { pigment { rgb <0.8,0.5,0.22> } finish { diffuse 0.8 ambient 0.25 specular 0.1 } }\n"
-        "#declare Edge = texture { pigment { rgb <0.15,0.18,0.22> } finish { ambient 0.4 } }\n",
-        file);
+    fputs("#version 3.7;\nglobal_settings { assumed_gamma 1 max_trace_level 6 adc_bailout 0.05 }\n"
+          "#declare Water = material { texture { pigment { rgbft <0.04,0.45,0.85,0.3,0.45> }\n"
+          "  finish { diffuse 0.9 ambient 0.15 specular 1 roughness 0.003 reflection { 0, 1 fresnel }"
+          " conserve_energy } }\n"
+          "  interior { ior 1.33 fade_color <0.02,0.42,0.7> fade_distance 0.07 fade_power 1001 } }\n"
+          "#declare Solid = texture { pigment { rgb <0.85,0.36,0.08> } finish { diffuse 0.9 ambient 0.18 specular 0.4 "
+          "roughness 0.02 } }\n"
+          "#declare Edge = texture { pigment { rgb <0.15,0.18,0.22> } finish { ambient 0.4 } }\n",
+          file);
     write_camera(&set, about, panel->view, options->zoom);
     write_studio(&set, options, floor_height(&set, panel));
     frame fluid;

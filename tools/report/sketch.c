@@ -50,6 +50,35 @@ static void add_creases(point_list faces, point_list *creases)
     free(edges);
 }
 
+typedef struct face_corner {
+    point at, normal;
+    size_t index;
+} face_corner;
+
+static int corner_order(const void *a, const void *b)
+{
+    return point_order(((const face_corner *)a)->at, ((const face_corner *)b)->at);
+}
+
+point *sketch_normals(point_list faces)
+{
+    face_corner *corners = new_array(faces.count, sizeof *corners);
+    point *normals = new_array(faces.count, sizeof *normals);
+    for (size_t k = 0; k < faces.count; k++)
+        corners[k] = (face_corner){faces.points[k], triangle_normal(&faces.points[k / 3 * 3]), k};
+    qsort(corners, faces.count, sizeof *corners, corner_order);
+    for (size_t k = 0, first = 0; k < faces.count; k++) {
+        first = corner_order(&corners[first], &corners[k]) ? k : first;
+        point sum = {0};
+        for (size_t other = first; other < faces.count && !corner_order(&corners[other], &corners[k]); other++)
+            if (inner(corners[k].normal, corners[other].normal) >= CREASE_COSINE)
+                sum = plus(sum, corners[other].normal);
+        normals[corners[k].index] = norm(sum) > 0 ? unit(sum) : (point){0, 1, 0};
+    }
+    free(corners);
+    return normals;
+}
+
 /* Moves every corner to a grid, and keeps the cells whose corners stay apart. Returns their number. */
 static size_t collect_cells(const run_results *run, const frame *walls, double grid, wall_sketch *sketch)
 {

@@ -37,6 +37,8 @@ typedef struct wall_sketch {
 /* Walls of more than `most_cells` cells are coarsened to that many. */
 bool sketch_walls(const run_results *run, double time, size_t most_cells, wall_sketch *sketch, weir_error *error);
 void sketch_free(wall_sketch *sketch);
+/* A normal for each corner of the faces, which is smooth except across creases. The caller frees them. */
+point *sketch_normals(point_list faces);
 
 /* The directions to the right, up and towards a viewer who has turned about the vertical and risen, in degrees. */
 typedef struct camera {
