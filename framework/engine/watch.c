@@ -121,6 +121,19 @@ static void check_speed(weir_simulation *sim, reading now)
                                                 : "Try time_step = auto");
 }
 
+/* The guard is meant for strays. Water that leans on it has no pressure to stand on, and collapses. */
+static void count_corrections(weir_simulation *sim, int64_t corrected)
+{
+    weir_summary *summary = &sim->summary;
+    int64_t many = 10 * summary->particles;
+    if (summary->corrected <= many && summary->corrected + corrected > many)
+        say(sim->log, WEIR_WARNING,
+            "by t = %g s the guard has put particles back 10 times for each that there is. If that goes on, %s is too "
+            "weak to hold this water, and the flow near the walls is not to be trusted",
+            sim->scene.time, sim->pipeline[WEIR_BOUNDARY].plugin->name);
+    summary->corrected += corrected;
+}
+
 /* Water is lost once it has fallen well below all that could catch it. */
 static reading guard_walls(weir_simulation *sim, pass_arguments arguments)
 {
@@ -143,7 +156,7 @@ static reading guard_walls(weir_simulation *sim, pass_arguments arguments)
     }
     if (!sim->starting) {
         sim->summary.penetrated += guarded.penetrated;
-        sim->summary.corrected += guarded.corrected;
+        count_corrections(sim, guarded.corrected);
     }
     sim->summary.removed += guarded.lost;
     sim->summary.present -= guarded.lost;
