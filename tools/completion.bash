@@ -45,6 +45,7 @@ _weir() {
         [[ " $kinds " == *" $previous "* ]] || _weir_offer "$word" "$kinds"
         ;;
     *BOUNDARY*) _weir_offer "$word" "$("$weir" plugins 2>/dev/null | awk '$1 == "boundary" { print $2 }')" ;;
+    *BENCHMARK*) _weir_offer "$word" "$("$weir" bench --list 2>/dev/null | awk '{ print $1 }')" ;;
     \[NAME\]) _weir_offer "$word" "$("$weir" plugins 2>/dev/null | awk '{ print $2 }')" ;;
     *) COMPREPLY=() ;;
     esac

@@ -16,6 +16,7 @@ static const struct {
     {"run", command_run, "run one case"},
     {"compare", command_compare, "run several variants, and report on them side by side"},
     {"score", command_score, "put walls through the standard trials"},
+    {"bench", command_bench, "time the benchmark cases"},
     {"check", command_check, "check a case without stepping it"},
     {"plugins", command_plugins, "list the plugins, or describe one"},
     {"new", command_new, "write a working plugin to start from"},
