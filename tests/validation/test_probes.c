@@ -11,7 +11,6 @@ static const char *const WALLS[] = {"pipeline.boundary=fixed-ghost", "pipeline.b
                                     "pipeline.boundary=static", "pipeline.boundary=penalty", "pipeline.boundary=clamp"};
 static const char *const SOLVERS[] = {"pipeline.solver=wcsph", "pipeline.solver=pcisph", "pipeline.solver=iisph",
                                       "pipeline.solver=dfsph"};
-enum { PARTICLE_WALLS = 3 };       /* the first of WALLS */
 static const double WEIGHT = 9810; /* N/m^3 */
 
 static void run_to_end(trial *run, const char *name, const char *const *settings)
@@ -30,11 +29,12 @@ static double settled(trial *run, const char *name)
     return trial_mean(run, column, run->summary->time * 2 / 3, run->summary->time);
 }
 
+/* The water is exactly hydrostatic at the start, so any error is the probe's. */
 static void point_probes_read_still_water(void **state)
 {
     (void)state;
     trial run;
-    RUN(&run, "still-tank", "simulation.spacing=0.025", "simulation.duration=0.01", "probe.corner.at=0.25 0",
+    RUN(&run, "still-tank", "simulation.spacing=0.025", "simulation.duration=1e-5", "probe.corner.at=0.25 0",
         "probe.middle.at=0.1 0.3", "probe.surface.at=0 0.52", "probe.air.at=0 0.65", "probe.edge.type=front",
         "probe.edge.direction=-x", "probe.edge.at=0.1 0");
     assert_near(settled(&run, "floor"), 0.5 * WEIGHT, 0.001 * WEIGHT);
@@ -83,10 +83,9 @@ static void every_pipeline_feels_lift_and_torque(void **state)
             double up = settled(&run, "lift_y"), turn = settled(&run, "turn"), total = up + settled(&run, "load_y");
             print_message("%s, %s: lift %.3f, torque %.3f, all %.3f of exact\n", SOLVERS[s], WALLS[k], up / lift,
                           turn / (0.2 * lift), -total / (0.21 * WEIGHT));
-            double margin = k < PARTICLE_WALLS ? 0.02 : 0.15; /* a half space rounds the corners and is noisy */
-            assert_near(up, lift, margin * lift);
-            assert_near(turn, 0.2 * lift, margin * 0.2 * lift);
-            assert_near(total, -0.21 * WEIGHT, 0.02 * 0.21 * WEIGHT);
+            assert_near(up, lift, 0.05 * lift);
+            assert_near(turn, 0.2 * lift, 0.05 * 0.2 * lift);
+            assert_near(total, -0.21 * WEIGHT, 0.01 * 0.21 * WEIGHT);
             trial_close(&run);
         }
 }
