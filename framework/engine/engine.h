@@ -36,12 +36,13 @@ typedef struct field {
 } field;
 
 /* The fields that the engine handles itself. */
-#define KNOWN_FIELDS(X)                                                                                                \
-    X(position)                                                                                                        \
-    X(velocity)                                                                                                        \
-    X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) X(fate) X(neighbours)            \
-        X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre) X(host_anchor_centre)      \
-            X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged) X(host_shift)
+// clang-format off
+#define KNOWN_FIELDS(X) \
+    X(position) X(velocity) X(density) X(pressure) X(volume) X(id) X(support) X(normal) X(lookout) X(sibling) \
+    X(fate) X(neighbours) X(host_anchor) X(host_anchor_support) X(host_clearance) X(host_site) X(host_centre) \
+    X(host_anchor_centre) X(host_gauges) X(host_loads) X(host_earlier_velocity) X(host_fill) X(host_submerged) \
+    X(host_shift)
+// clang-format on
 #define KNOWN_FIELD(name) field *name;
 
 /* A plugin in use, with the host that its hooks are given. */
@@ -97,7 +98,7 @@ struct weir_simulation {
     device *processor;
     weir_summary summary;
     weir_scene scene;
-    float smallest_support;
+    float smallest_support, widest_skin;
     double floor_potential; /* m^2/s^2: gravity . position at the lowest floor */
     bool starting;          /* a plugin that fails now has been given bad input */
 
@@ -257,6 +258,7 @@ void anchor_walls(weir_simulation *sim);
 /* ---- scene.c, water.c, step.c, measure.c, read.c ---- */
 
 void set_scene(weir_simulation *sim, const water_lattice *water);
+void choose_skin(weir_simulation *sim);
 void choose_intervals(weir_simulation *sim);
 void pour_water(weir_simulation *sim, const water_lattice *water);
 double longest_step(weir_simulation *sim);

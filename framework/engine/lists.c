@@ -2,6 +2,8 @@
  * lists of them. A list is built when a pass first needs it, from the positions at the last rebuild. */
 #include "engine/engine.h"
 
+enum { SPARE_LANES = 32 }; /* a vector may start at an array's last item */
+
 static uint32_t block_count(const weir_simulation *sim, uint32_t points)
 {
     return (points + (1U << sim->processor->group_shift) - 1) >> sim->processor->group_shift;
@@ -46,7 +48,7 @@ static cloud *cloud_of(weir_simulation *sim, int which)
 
 static uint64_t column_stride(const cloud *points)
 {
-    return (uint64_t)points->box_count + 32; /* a vector may start at the last box */
+    return (uint64_t)points->box_count + SPARE_LANES;
 }
 
 /* Each box is grown by half of what a pair may span, so that neighbours lie in boxes that overlap. */
@@ -56,11 +58,13 @@ static void make_boxes(weir_simulation *sim, cloud *points)
         return;
     const weir_scene *scene = &sim->scene;
     uint32_t blocks = block_count(sim, points->points.count);
+    /* The sites' boxes outlast many skins. */
+    float skin = points == &sim->clouds[CLOUD_SITES] ? fmaxf(scene->skin, sim->widest_skin) : scene->skin;
     box_arguments boxes = {.points = points->points,
                            .starts = reserve(sim, &points->starts, ((size_t)blocks + 1) * sizeof(uint32_t), false),
                            .shift = sim->processor->group_shift,
                            .longest = 2.25f * scene->support,
-                           .margin = 0.5f * (scene->skin + (points->points.support ? 0 : scene->largest_support))};
+                           .margin = 0.5f * (skin + (points->points.support ? 0 : scene->largest_support))};
     LAUNCH_OWN(sim, count_boxes, blocks, boxes, 50);
     points->box_count = scan_values(sim, boxes.starts, blocks);
     boxes.stride = column_stride(points);
@@ -112,6 +116,7 @@ static list_arguments search(weir_simulation *sim, cloud *asking, cloud *indexed
                             .near_starts =
                                 reserve(sim, &sim->near_starts, ((size_t)groups + 1) * sizeof(uint32_t), false),
                             .counts = sim->counts.data,
+                            .rounding = sim->smallest_support + sim->scene.skin,
                             .shift = sim->processor->group_shift};
     uint64_t *report = &lists.counts->ranges, wanted = indexed->range_capacity ? indexed->range_capacity : 4;
     while (!failed(sim)) {
@@ -150,7 +155,12 @@ static void build_list(weir_simulation *sim, weir_set own, weir_set others)
     lists.own_part = lists.other_part = own == others ? 0.5f : 1;
 
     uint32_t near = scan_values(sim, lists.near_starts, groups);
-    lists.near = reserve(sim, &sim->near, ((size_t)near + 1) * sizeof(near_block), false);
+    size_t room = (size_t)near + SPARE_LANES;
+    lists.groups = reserve(sim, &sim->near, 3 * room * sizeof(uint32_t), false);
+    if (failed(sim))
+        return;
+    lists.blocks = lists.groups + room;
+    lists.members = lists.blocks + room;
     lists.starts = reserve(sim, &list->starts, ((size_t)groups + 1) * sizeof(uint32_t), false);
     LAUNCH_OWN(sim, list_near, groups, lists, 150);
     LAUNCH_OWN(sim, test_near, near, lists, 20);

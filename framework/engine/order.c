@@ -77,6 +77,7 @@ void rebuild(weir_simulation *sim, uint32_t lost)
         sort_particles(sim, 0);
         sim->drift = 0;
     }
+    choose_skin(sim);
     build_neighbourhood(sim);
     sim->summary.rebuilds += !sim->starting;
 }

@@ -77,18 +77,45 @@ static void bound_support(weir_simulation *sim)
     sim->arguments.reach = 3 * scene->largest_support;
 }
 
+static double usual_skin(const weir_simulation *sim)
+{
+    return sim->solver->skin > 0 ? sim->solver->skin : 0.3;
+}
+
+/* A wider skin makes lists last more steps, but every pass then visits more pairs. This takes the number of steps that
+ * costs least at the present speed, and just the skin for that. The solver's usual skin says what a rebuild is worth.
+ */
+void choose_skin(weir_simulation *sim)
+{
+    weir_scene *scene = &sim->scene;
+    if (!isnan(sim->description->skin) || sim->starting)
+        return;
+    double speed = scene->top_speed + sim->shapes->moves * sim->shapes->top_wall_speed;
+    double closing =
+        2.15 * fmax(speed, 0.1 * scene->reference_speed) * scene->full_dt; /* m a step, with some to spare */
+    closing += scene->adaptive * 0.02 * scene->spacing;
+    double rebuild_cost = pow(usual_skin(sim) / 0.3, 2), least = INFINITY;
+    for (int steps = 1; steps <= 64 && (steps - 1) * closing <= sim->widest_skin; steps++) {
+        double skin = (steps - 1) * closing, pairs = 1 + 0.5 * sim->summary.dimension * skin / scene->support;
+        if (pairs * (1 + rebuild_cost / steps) < least) {
+            least = pairs * (1 + rebuild_cost / steps);
+            scene->skin = (float)skin;
+        }
+    }
+}
+
 void set_scene(weir_simulation *sim, const water_lattice *water)
 {
     weir_case *description = sim->description;
-    if (isnan(description->skin))
-        description->skin = round(1e3 * (sim->solver->skin > 0 ? sim->solver->skin : 0.3)) / 1e3;
+    double skin = isnan(description->skin) ? usual_skin(sim) / 2 : description->skin;
+    sim->widest_skin = (float)((isnan(description->skin) ? 2 * usual_skin(sim) : skin) * description->spacing);
     sim->scene = (weir_scene){.size = sizeof(weir_scene),
                               .kernel = description->kernel,
                               .closed = water->full,
                               .spacing = (float)description->spacing,
                               .volume = (float)pow(description->spacing, description->dimension),
                               .support = (float)(description->support * description->spacing),
-                              .skin = (float)(description->skin * description->spacing),
+                              .skin = (float)(skin * description->spacing),
                               .density = (float)description->density,
                               .viscosity = (float)description->viscosity,
                               .artificial_viscosity = (float)description->artificial_viscosity,

@@ -6,7 +6,7 @@
 typedef struct saved_state {
     int64_t particles, present, steps, rebuilds, penetrated, corrected, removed, iterations, unconverged;
     int64_t step_iterations, sites;
-    double time, dt, full_dt, top_speed, sound_speed, anchor_time, load_start, particle_steps, drift;
+    double time, dt, full_dt, top_speed, sound_speed, anchor_time, load_start, particle_steps, drift, skin;
     double seconds[7];
 } saved_state;
 
@@ -149,6 +149,7 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
                          .dt = summary->dt,
                          .full_dt = scene->full_dt,
                          .top_speed = scene->top_speed,
+                         .skin = scene->skin,
                          .sound_speed = scene->sound_speed,
                          .anchor_time = sim->anchor_time,
                          .load_start = sim->load_start,
@@ -299,6 +300,7 @@ static void restore_counts(weir_simulation *sim, const saved_state *state)
     sim->scene.dt = (float)state->dt;
     sim->scene.full_dt = (float)state->full_dt;
     sim->scene.top_speed = (float)state->top_speed;
+    sim->scene.skin = (float)fmin(fmax(state->skin, 0), sim->widest_skin);
     sim->scene.sound_speed = (float)state->sound_speed;
     for (int number = 0; number < 7; number++)
         *timer(summary, number) += state->seconds[number];

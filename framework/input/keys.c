@@ -34,8 +34,8 @@ static const case_key simulation_keys[] = {
     KEY("guard", SWITCH, guard, "on", "", "Put back particles that cross a wall; `off` shows the bare method"),
     KEY("reference_speed", NUMBER, reference_speed, "auto", "m/s", "The speed that automatic values derive from",
         POSITIVE),
-    KEY("skin", NUMBER, skin, "auto", "spacings", "The margin that lets neighbour lists last several steps",
-        FROM(0, 5)),
+    KEY("skin", NUMBER, skin, "auto", "spacings",
+        "The margin that lets neighbour lists last several steps. Automatic: it follows the top speed", FROM(0, 5)),
     KEY("jitter", NUMBER, jitter, "0", "spacings", "The largest random shift of a starting position", FROM(0, 0.5)),
     KEY("seed", COUNT, seed, "1", "", "Of the jitter", NOT_NEGATIVE),
 };

@@ -71,13 +71,13 @@ enum {
 
 typedef struct weir_scene {
     uint32_t size;
-    int32_t kernel;        /* a weir_kernel_type */
-    int32_t adaptive;      /* whether supports differ between particles */
-    int32_t walls;         /* WEIR_WALLS_* */
-    int32_t closed;        /* whether the water fills its tank, so that it has no free surface */
-    float spacing, volume; /* of a particle on the starting lattice */
-    float support, largest_support, skin;
-    float kernel_scale, gradient_scale; /* make the starting lattice's sums exact */
+    int32_t kernel;                       /* a weir_kernel_type */
+    int32_t adaptive;                     /* whether supports differ between particles */
+    int32_t walls;                        /* WEIR_WALLS_* */
+    int32_t closed;                       /* whether the water fills its tank, so that it has no free surface */
+    float spacing, volume;                /* of a particle on the starting lattice */
+    float support, largest_support, skin; /* the skin may change whenever the lists are rebuilt */
+    float kernel_scale, gradient_scale;   /* make the starting lattice's sums exact */
     float density, viscosity, artificial_viscosity, background_pressure;
     float reference_speed, sound_speed;
     float gravity[3];
@@ -185,7 +185,7 @@ typedef struct weir_solver {
     void (*start)(weir_host *);
     float (*max_dt)(weir_host *);
     void (*step)(weir_host *); /* advances velocity and position by scene->dt; leaves density and pressure */
-    float skin;                /* the lists' margin that suits it, in spacings */
+    float skin;                /* the lists' margin that suits it in a lively flow, in spacings */
 } weir_solver;
 
 typedef struct weir_boundary {

@@ -198,10 +198,11 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
 
 /* Applies f(access, field) to every field of up to eight clauses. */
 #define WEIR_USES(f, ...) WEIR_CLAUSES(f, __VA_ARGS__, (), (), (), (), (), (), (), ())
-#define WEIR_CLAUSES(f, a, b, c, d, e, g, h, i, ...)                                                                   \
-    WEIR_CLAUSE(f, a)                                                                                                  \
-    WEIR_CLAUSE(f, b) WEIR_CLAUSE(f, c) WEIR_CLAUSE(f, d) WEIR_CLAUSE(f, e) WEIR_CLAUSE(f, g) WEIR_CLAUSE(f, h)        \
-        WEIR_CLAUSE(f, i)
+// clang-format off
+#define WEIR_CLAUSES(f, a, b, c, d, e, g, h, i, ...) \
+    WEIR_CLAUSE(f, a) WEIR_CLAUSE(f, b) WEIR_CLAUSE(f, c) WEIR_CLAUSE(f, d) \
+    WEIR_CLAUSE(f, e) WEIR_CLAUSE(f, g) WEIR_CLAUSE(f, h) WEIR_CLAUSE(f, i)
+// clang-format on
 #define WEIR_CLAUSE(f, clause) WEIR_CLAUSE_OPENED(f, WEIR_OPEN clause)
 #define WEIR_OPEN(...) __VA_ARGS__
 #define WEIR_CLAUSE_OPENED(f, ...) WEIR_CLAUSE_SPLIT(f, __VA_ARGS__)

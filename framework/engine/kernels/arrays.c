@@ -29,13 +29,13 @@ WEIR_KERNEL(count_up, copy_arguments)
 WEIR_KERNEL(find_keys, key_arguments)
 {
     uint32_t key = 0;
+#pragma GCC unroll 3
     for (int axis = WEIR_DIMENSION - 1; axis >= 0; axis--) {
         float along = clamp(given->position[axis * given->stride + item] * given->per_cell[axis], -1e9f, 1e9f);
-        int32_t below = (int32_t)along - ((float)(int32_t)along > along);
-        uint32_t cell = (uint32_t)(below - given->first[axis]), cells = given->cells[axis];
+        uint32_t cell = (uint32_t)(int64_t)((double)along - given->first[axis]), cells = given->cells[axis];
         if (cell >= cells)
             cell %= cells;
-        key = key * cells + (key & 1 ? cells - 1 - cell : cell);
+        key = key * cells + cell + (key & 1) * (cells - 1 - 2 * cell);
     }
     given->keys[item] = given->fate[item] & FATE_LOST ? given->cells[0] * given->cells[1] * given->cells[2] : key;
     given->order[item] = item;
@@ -88,21 +88,18 @@ WEIR_INLINE uint32_t block_end(const box_arguments *given, uint32_t block)
 /* The box of the points from `first` on, up to one that would make it too long, as in spray. */
 WEIR_INLINE weir_box next_box(const box_arguments *given, uint32_t first, uint32_t end)
 {
-    weir_box box = {{0, 0, 0}, {0, 0, 0}, first, 0};
-    for (uint32_t index = first; index < end; index++, box.count++) {
-        float low[3] = {0, 0, 0}, high[3] = {0, 0, 0}, longest = 0;
-#pragma GCC unroll 3
-        for (int axis = 0; axis < WEIR_DIMENSION; axis++) {
-            float along = given->points.position[axis * given->points.stride + index];
-            low[axis] = box.count ? min(box.low[axis], along) : along;
-            high[axis] = box.count ? max(box.high[axis], along) : along;
-            longest = max(longest, high[axis] - low[axis]);
-        }
-        if (longest > given->longest)
+    weir_place place = weir_at(given->points.position, given->points.stride, first, 1, NULL);
+    vector low = weir_load_vector(place), high = low;
+    for (place.index++; place.index < end; place.index++) {
+        vector at = weir_load_vector(place);
+        vector lower = make_vector(min(at.x, low.x), min(at.y, low.y), min(at.z, low.z));
+        vector higher = make_vector(max(at.x, high.x), max(at.y, high.y), max(at.z, high.z));
+        vector extent = subtract(higher, lower);
+        if (max(max(extent.x, extent.y), extent.z) > given->longest)
             break;
-        memcpy(box.low, low, sizeof low);
-        memcpy(box.high, high, sizeof high);
+        low = lower, high = higher;
     }
+    weir_box box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}, first, (uint32_t)place.index - first};
     return box;
 }
 

@@ -7,19 +7,19 @@
 
 #include <weir/abi.h>
 
-#define ARRAY_KERNELS(X)                                                                                               \
-    X(gather)                                                                                                          \
-    X(scatter)                                                                                                         \
-    X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes) X(make_boxes)               \
-        X(line_up_boxes) X(size_blocks) X(expand_blocks) X(expand_parents)
-#define LIST_KERNELS(X) X(count_near) X(list_near) X(test_near) X(sort_near) X(expand_near)
-#define GEOMETRY_KERNELS(X)                                                                                            \
+// clang-format off
+#define ARRAY_KERNELS(X) \
+    X(gather) X(scatter) X(count_up) X(find_keys) X(mark_halo) X(collect_halo) X(pack) X(unpack) X(count_boxes) \
+    X(make_boxes) X(line_up_boxes) X(size_blocks) X(expand_blocks) X(expand_parents)
+#define LIST_KERNELS(X) \
+    X(count_near) X(list_near) X(test_near) X(sort_near) X(expand_near)
+#define GEOMETRY_KERNELS(X) \
     X(place_sites) X(pose_sites) X(weigh_sites) X(find_contacts) X(measure_walls) X(guard) X(survey) X(jitter)
-#define PARTICLE_KERNELS(X)                                                                                            \
-    X(look_out)                                                                                                        \
-    X(damp)                                                                                                            \
-    X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) X(gauge_point) X(gauge_reach)         \
-        X(load_by_pairs) X(load_by_correction) X(relax_fill) X(relax_pin) X(relax_shift) X(relax_move)
+#define PARTICLE_KERNELS(X) \
+    X(look_out) X(damp) X(adopt_support) X(watch) X(weigh_anchor) X(count_neighbours) X(gauge_water) \
+    X(gauge_point) X(gauge_reach) X(load_by_pairs) X(load_by_correction) X(relax_fill) X(relax_pin) X(relax_shift) \
+    X(relax_move)
+// clang-format on
 
 #define KERNEL_NAME(name) KERNEL_##name,
 #define KERNEL_ADDRESS(name) &(name),
@@ -113,11 +113,6 @@ typedef struct box_arguments {
     float longest, margin;
 } box_arguments;
 
-/* A block that may hold neighbours of a group; bit k of `members` says that its k-th point is one. */
-typedef struct near_block {
-    uint32_t group, block, members;
-} near_block;
-
 typedef struct list_arguments {
     point_cloud own, others;
     const uint32_t *box_starts;
@@ -125,9 +120,12 @@ typedef struct list_arguments {
     const float *columns;
     uint64_t stride;
     uint32_t *near_starts, *starts, *entries;
-    near_block *near;
+    /* For each block that may hold neighbours of a group: that group, and later the order of the group's blocks; the
+     * block; and a bit for each of its points that is one. */
+    uint32_t *groups, *blocks, *members;
     tally *counts;
     uint32_t shift;
+    float rounding; /* m: the least reach of any pair, by which the boxes' corners may be rounded off */
     float reach, own_part, other_part; /* pairs are listed within reach + the parts of their supports */
 } list_arguments;
 
