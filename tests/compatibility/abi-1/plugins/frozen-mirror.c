@@ -14,7 +14,7 @@ WEIR_FIELD(whole, mirrors, WEIR_SCRATCH); /* of a ghost: its set */
 /* `place` leaves each ghost the whole map from its parent's values to its own, since solvers ask for these often:
  * pressure + head, and turn (v - 2 (v . axis) axis) + drift. */
 WEIR_FIELD(real, head, WEIR_SCRATCH); /* Pa */
-WEIR_FIELD(real, turn, WEIR_SCRATCH); /* 1 or -1 */
+WEIR_FIELD(real, turn, WEIR_SCRATCH); /* from -1 to 1 */
 WEIR_FIELD(vector, axis, WEIR_SCRATCH);
 WEIR_FIELD(vector, drift, WEIR_SCRATCH); /* m/s */
 
@@ -138,14 +138,15 @@ WEIR_PASS(place_ghosts, WEIR_WALL, READS(mirrors), PARENT(position, nearest_wall
     load_corner(walls, parent_wall);
     whole set = own(mirrors);
     image ghost = reflect(&walls, set, scene->spacing, 0);
-    real no_slip = zero, body = zero, speeds[3] = {zero, zero, zero}, shortfalls[3] = {zero, zero, zero}, meet;
+    real cover = splat(1.0f), no_slip = zero, body = zero, speeds[3] = {zero, zero, zero},
+         shortfalls[3] = {zero, zero, zero}, meet;
     vector normal = zero_vector, gravity = zero_vector;
     for (int k = walls.count - 1; k >= 0; k--) { /* it belongs to the first of its walls */
         mask in_set = holds(set, k);
         if (!any(in_set))
             continue;
         near_wall near = parent_wall(k);
-        ghost.weight *= select(in_set, near.cover, 1.0f);
+        cover *= select(in_set, near.cover, 1.0f);
         speeds[k] = select(in_set, dot(near.velocity, walls.normal[k]), zero);
         shortfalls[k] = select(in_set, max(zero, settings->least_depth * scene->spacing - walls.distance[k]), zero);
         no_slip = select(in_set, near.no_slip, no_slip);
@@ -159,15 +160,17 @@ WEIR_PASS(place_ghosts, WEIR_WALL, READS(mirrors), PARENT(position, nearest_wall
     if (any(shortfalls[0] + shortfalls[1] + shortfalls[2] > 0.0f))
         from_ghost = add(from_ghost, combine_normals(&walls, set, shortfalls, &meet));
     put(position, subtract(parent(position), from_ghost));
-    put(volume, ghost.weight * scene->volume);
+    put(volume, cover * ghost.weight * scene->volume);
     put(normal, select_vector(single, normal, unit_vector(ghost.from_foot)));
     put(no_slip, no_slip);
     put(body, body);
     put(wall_gravity, gravity);
     put(head, -scene->density * dot(gravity, from_ghost));
-    put(turn, select(single, 1.0f, -1.0f));
+    /* An image that fades at a convex edge moves with the wall instead, or it would pump water round the edge. */
+    real moving = clamp(4.0f * cover - 3.0f, zero, 1.0f);
+    put(turn, select(single, moving, -moving));
     put(axis, reflection_axis(&walls, set, normal));
-    put(drift, scale(combine_normals(&walls, set, speeds, &meet), 2.0f));
+    put(drift, scale(combine_normals(&walls, set, speeds, &meet), 1.0f + moving));
 }
 
 WEIR_PASS(copy_pressure, WEIR_WALL, READS(head), PARENT(pressure), WRITES(pressure))

@@ -8,7 +8,7 @@ struct settings {
     float strength, stiffness, damping;
 };
 
-/* The sources carry no volume, so solvers do not see them. Each stands for a piece of surface (dx / 2)^(d - 1). */
+/* The sources are hidden, and carry no volume. Each stands for a piece of surface (dx / 2)^(d - 1). */
 WEIR_FIELD(real, source_weight, WEIR_PERSISTENT);
 
 WEIR_PASS(weigh_sources, WEIR_WALL, READS(volume), WRITES(volume, source_weight))
@@ -47,7 +47,7 @@ static void start(weir_host *host)
     const weir_scene *scene = host->scene;
     if (isnan(settings->strength))
         settings->strength = 0.5f * scene->reference_speed * scene->reference_speed; /* g H */
-    host->declare_walls(host, WEIR_WALLS_NEAREST | WEIR_WALLS_PAIRED);
+    host->declare_walls(host, WEIR_WALLS_NEAREST | WEIR_WALLS_PAIRED | WEIR_WALLS_HIDDEN);
     if (settings->force == LENNARD_JONES) {
         host->cover_walls(host, 0.5f * scene->spacing, 0.5f * scene->spacing);
         host->run(host, &weigh_sources);

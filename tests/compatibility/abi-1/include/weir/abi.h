@@ -19,6 +19,7 @@
 
 #define WEIR_MOST_FIELDS_IN_PASS 32
 #define WEIR_MOST_SETTINGS_BYTES 256
+#define WEIR_LIST_PADDING 4 /* valid entries after the last list, so that a loop may look ahead */
 
 typedef enum weir_kind { WEIR_SOLVER = 1, WEIR_BOUNDARY, WEIR_SMOOTHING, WEIR_SEARCH } weir_kind;
 typedef enum weir_set { WEIR_FLUID, WEIR_WALL } weir_set;
@@ -46,10 +47,10 @@ typedef struct weir_parameter {
 /* ---- Fields: host-owned columns of 32-bit values, one row per particle ---- */
 
 enum {
-    WEIR_SCRATCH = 0,    /* undefined after the lists are rebuilt, which may happen between any two steps */
-    WEIR_PERSISTENT = 1, /* starts at zero, and follows its particle through sorts, ranks and checkpoints */
-    WEIR_SHARED = 2,     /* one field for every plugin that names it; otherwise it is private to its plugin */
-    WEIR_WHOLE = 4,      /* holds integers */
+    WEIR_SCRATCH = 0,     /* undefined after the lists are rebuilt, which may happen between any two steps */
+    WEIR_PERSISTENT = 1,  /* starts at zero, and follows its particle through sorts, ranks and checkpoints */
+    WEIR_SHARED = 2,      /* one field for every plugin that names it; otherwise it is private to its plugin */
+    WEIR_WHOLE = 4,       /* holds integers */
     WEIR_WALL_SCRATCH = 8 /* persistent for the fluid only */
 };
 
@@ -61,26 +62,27 @@ typedef struct weir_field {
 /* ---- What is the same for every particle ---- */
 
 enum {
-    WEIR_WALLS_SOLVED = 1, /* the solver gives wall particles a pressure from their own density */
-    WEIR_WALLS_PAIRED = 2, /* the boundary writes each fluid particle's private wall pair */
+    WEIR_WALLS_SOLVED = 1,  /* the solver gives wall particles a pressure from their own density */
+    WEIR_WALLS_PAIRED = 2,  /* the boundary writes each fluid particle's private wall pair */
     WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
-    WEIR_WALLS_PUSH = 8 /* set by the host: the boundary has a `force` hook */
+    WEIR_WALLS_PUSH = 8,    /* set by the host: the boundary has a `force` hook */
+    WEIR_WALLS_HIDDEN = 16  /* the wall particles are the boundary's own business: no other plugin meets them */
 };
 
 typedef struct weir_scene {
     uint32_t size;
-    int32_t kernel;        /* a weir_kernel_type */
-    int32_t adaptive;      /* whether supports differ between particles */
-    int32_t walls;         /* WEIR_WALLS_* */
-    int32_t closed;        /* whether the water fills its tank, so that it has no free surface */
-    float spacing, volume; /* of a particle on the starting lattice */
-    float support, largest_support, skin;
-    float kernel_scale, gradient_scale; /* make the starting lattice's sums exact */
+    int32_t kernel;                       /* a weir_kernel_type */
+    int32_t adaptive;                     /* whether supports differ between particles */
+    int32_t walls;                        /* WEIR_WALLS_* */
+    int32_t closed;                       /* whether the water fills its tank, so that it has no free surface */
+    float spacing, volume;                /* of a particle on the starting lattice */
+    float support, largest_support, skin; /* the skin may change whenever the lists are rebuilt */
+    float kernel_scale, gradient_scale;   /* make the starting lattice's sums exact */
     float density, viscosity, artificial_viscosity, background_pressure;
     float reference_speed, sound_speed;
     float gravity[3];
     float hydrostatic_gravity[3]; /* without its parts along periodic axes */
-    float hydrostatic; /* 0 while the walls' pressure is an increment, else 1 */
+    float hydrostatic;            /* 0 while the walls' pressure is an increment, else 1 */
     float top_speed;              /* of the water, at the start of this step */
     float dt;                     /* this step */
     float full_dt;                /* the step before it was shortened to meet an output time */
@@ -157,7 +159,7 @@ struct weir_host {
     /* For solvers. */
     void (*place_walls)(weir_host *); /* after a trial move: refreshes the walls, and keeps the lists */
     void (*extend_walls)(weir_host *, unsigned what);
-    void (*find_wall_forces)(weir_host *); /* once a step: fills the field wall_acceleration */
+    void (*find_wall_forces)(weir_host *);            /* once a step: fills the field wall_acceleration */
     void (*record_loads)(weir_host *, unsigned what); /* that pressure or viscosity, as it stands, acts for this step */
     void (*set_sound_speed)(weir_host *, float speed);
     void (*count_iterations)(weir_host *, int iterations, int converged);
@@ -183,7 +185,7 @@ typedef struct weir_solver {
     void (*start)(weir_host *);
     float (*max_dt)(weir_host *);
     void (*step)(weir_host *); /* advances velocity and position by scene->dt; leaves density and pressure */
-    float skin;                /* the lists' margin that suits it, in spacings */
+    float skin;                /* the lists' margin that suits it in a lively flow, in spacings */
 } weir_solver;
 
 typedef struct weir_boundary {

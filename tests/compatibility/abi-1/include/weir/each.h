@@ -5,8 +5,12 @@
 #define WEIR_EACH(f, a, ...) WEIR_EACH_OF(WEIR_COUNT(__VA_ARGS__))(f, a, __VA_ARGS__)
 #define WEIR_EACH_OF(count) WEIR_EACH_NOW(count)
 #define WEIR_EACH_NOW(count) WEIR_EACH_##count
-#define WEIR_COUNT(...) WEIR_THIRTY_THIRD(__VA_ARGS__, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
-#define WEIR_THIRTY_THIRD(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19, _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, count, ...) count
+#define WEIR_COUNT(...)                                                                                                \
+    WEIR_THIRTY_THIRD(__VA_ARGS__, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, \
+                      11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0)
+#define WEIR_THIRTY_THIRD(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19, _20,   \
+                          _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, count, ...)                      \
+    count
 
 #define WEIR_EACH_1(f, a, x) f(a, x)
 #define WEIR_EACH_2(f, a, x, ...) f(a, x) WEIR_EACH_1(f, a, __VA_ARGS__)

@@ -83,7 +83,8 @@ WEIR_INLINE real weir_store_vector(void *data, uint64_t stride, uint64_t index, 
     static const weir_field *weir_listed_##name __attribute__((used, section(WEIR_QUOTE(WEIR_FIELD_SECTION)))) =       \
         &weir_field_##name
 
-/* Declares a field of type real, vector or whole, with WEIR_SCRATCH or WEIR_PERSISTENT. Hooks name it as FIELD(name). */
+/* Declares a field of type real, vector or whole, with WEIR_SCRATCH or WEIR_PERSISTENT. Hooks name it as FIELD(name).
+ */
 #define WEIR_FIELD(type, name, flags)                                                                                  \
     WEIR_INLINE type weir_get_##name(weir_place place)                                                                 \
     {                                                                                                                  \
@@ -108,8 +109,8 @@ WEIR_FIELD(real, volume, WEIR_SHARED | WEIR_PERSISTENT); /* m^dimension. A wall 
 /* ---- Of fluid particles ---- */
 
 WEIR_FIELD(whole, id, WEIR_STATE);
-WEIR_FIELD(real, support, WEIR_STATE);       /* m: the radius. Only the host writes it */
-WEIR_FIELD(real, next_support, WEIR_SHARED); /* m: from the smoothing policy */
+WEIR_FIELD(real, support, WEIR_STATE);              /* m: the radius. Only the host writes it */
+WEIR_FIELD(real, next_support, WEIR_SHARED);        /* m: from the smoothing policy */
 WEIR_FIELD(vector, wall_acceleration, WEIR_SHARED); /* m/s^2: from the boundary's `force` */
 
 /* The private wall pair, for walls without particles: their part Z of the kernel sum, its gradient, their velocity.
@@ -159,9 +160,9 @@ WEIR_FIELD(vector, wall_gravity, WEIR_SHARED);     /* m/s^2: gravity less the wa
 /* The boundary's side of the contract. Against fluid particle i, a wall particle b has the pressure
  * share * max(0, p_i + rho wall_gravity . (x_b - x_i)) + pressure. */
 WEIR_FIELD(real, share, WEIR_SHARED | WEIR_PERSISTENT);
-WEIR_FIELD(vector, slip_velocity, WEIR_SHARED);              /* m/s: what viscosity sees */
-WEIR_FIELD(real, lookout, WEIR_SHARED | WEIR_PERSISTENT);    /* m along the normal to where it finds its neighbours */
-WEIR_FIELD(real, wall_fill, WEIR_SHARED | WEIR_PERSISTENT);  /* of solved walls: their own part of the kernel sum */
-WEIR_FIELD(whole, sibling, WEIR_SHARED);                     /* of emitted particles: 0, 1, ... for each parent */
+WEIR_FIELD(vector, slip_velocity, WEIR_SHARED);             /* m/s: what viscosity sees */
+WEIR_FIELD(real, lookout, WEIR_SHARED | WEIR_PERSISTENT);   /* m along the normal to where it finds its neighbours */
+WEIR_FIELD(real, wall_fill, WEIR_SHARED | WEIR_PERSISTENT); /* of solved walls: their own part of the kernel sum */
+WEIR_FIELD(whole, sibling, WEIR_SHARED);                    /* of emitted particles: 0, 1, ... for each parent */
 
 #endif

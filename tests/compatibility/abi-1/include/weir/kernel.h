@@ -9,27 +9,28 @@ typedef struct kernel_value {
     real slope; /* W' / distance, never positive: the gradient is slope times the separation */
 } kernel_value;
 
-/* The scene's scales normalise these shapes so that the starting lattice sums W to 1 and gives exact gradients. */
-WEIR_INLINE kernel_value kernel_shape(int type, real q, real inverse_q)
+/* The scene's scales normalise these shapes so that the starting lattice sums W to 1 and gives exact gradients. The
+ * slope comes times `factor`, which is negative: taking it in here saves multiplications in every pair. */
+WEIR_INLINE kernel_value kernel_shape(int type, real distance, real inverse_support, real factor, real factor_over_q)
 {
-    real outer = max(1.0f - q, zero), outer2 = outer * outer;
+    real q = distance * inverse_support, outer = max(1.0f - distance * inverse_support, zero), outer2 = outer * outer;
     kernel_value shape;
     if (type == WEIR_WENDLAND) {
-        shape.w = outer2 * outer2 * (1.0f + 4.0f * q);
-        shape.slope = outer2 * outer;
+        shape.w = outer2 * outer2 * (5.0f - 4.0f * outer);
+        shape.slope = outer2 * (outer * factor);
     } else if (type == WEIR_CUBIC) {
-        real inner = max(1.0f - 2.0f * q, zero);
+        real inner = max(1.0f - distance * (2.0f * inverse_support), zero);
         shape.w = outer2 * outer - 0.5f * inner * inner * inner;
-        shape.slope = (outer2 - inner * inner) * inverse_q;
+        shape.slope = (outer2 - inner * inner) * factor_over_q;
     } else if (type == WEIR_QUINTIC) {
         real middle = max(2.0f / 3 - q, zero), inner = max(1.0f / 3 - q, zero);
         real a = outer2 * outer2, b = 6.0f * square(middle * middle), c = 15.0f * square(inner * inner);
         shape.w = a * outer - b * middle + c * inner;
-        shape.slope = (a - b + c) * inverse_q;
+        shape.slope = (a - b + c) * factor_over_q;
     } else { /* Mueller's pair: poly6 for sums, and the spiky kernel's gradient, eased to zero for coincident points */
         real bell = max(1.0f - q * q, zero);
         shape.w = bell * bell * bell;
-        shape.slope = outer2 * min(inverse_q, 20.0f);
+        shape.slope = outer2 * max(factor_over_q, 20.0f * factor);
     }
     return shape;
 }
@@ -37,10 +38,10 @@ WEIR_INLINE kernel_value kernel_shape(int type, real q, real inverse_q)
 WEIR_INLINE kernel_value weir_kernel(const weir_scene *scene, int type, real distance, real inverse_distance,
                                      real support, real inverse_support)
 {
-    kernel_value value = kernel_shape(type, distance * inverse_support, inverse_distance * support);
-    real per_volume = dimension_power(inverse_support);
+    real per_volume = dimension_power(inverse_support),
+         factor = -scene->gradient_scale * per_volume * square(inverse_support);
+    kernel_value value = kernel_shape(type, distance, inverse_support, factor, inverse_distance * (support * factor));
     value.w *= scene->kernel_scale * per_volume;
-    value.slope *= -scene->gradient_scale * per_volume * square(inverse_support);
     return value;
 }
 

@@ -1,5 +1,5 @@
-/* Numbers for passes. A `real` holds one value for each of the WEIR_LANES particles that a pass handles at once: it is a
- * vector of floats on the CPU, and one float on the GPU or in a file that defines WEIR_ONE_LANE.
+/* Numbers for passes. A `real` holds one value for each of the WEIR_LANES particles that a pass handles at once: it is
+ * a vector of floats on the CPU, and one float on the GPU or in a file that defines WEIR_ONE_LANE.
  *
  * Use + - * / and comparisons as usual, and write constants with an f. A comparison gives a `mask`: combine masks with
  * & and |, and choose with select(). An `if` may test only what is the same for every particle, or any(). */

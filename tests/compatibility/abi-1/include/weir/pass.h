@@ -81,6 +81,13 @@ WEIR_INLINE void weir_check(weir_context here, uint32_t slot, real check)
 
 /* ---- Neighbours ---- */
 
+/* A pair, as far as it is known before its kernel is. */
+typedef struct weir_gap {
+    vector r;
+    real squared, inverse_distance;
+    uint32_t index;
+} weir_gap;
+
 /* A particle is its own neighbour. Loops also visit pairs out of range, where w, slope and gradient are zero: a term
  * without one of these factors must be masked with `live`. */
 typedef struct weir_pair {
@@ -92,9 +99,48 @@ typedef struct weir_pair {
     mask live;       /* in range */
     mask apart;      /* in range, and not at the particle's own position */
     uint32_t index;
-    const uint32_t *next, *end;
+    const uint32_t *next, *end; /* the rest is the loop's own */
     vector centre;
+    weir_gap ahead;
 } weir_pair;
+
+/* A pair is one long chain of operations. Finding the next gap during this pair keeps the vector units busy. */
+#define WEIR_LOOKS_AHEAD (WEIR_LANES >= 8)
+#define WEIR_GAP_FLOOR(scene) (1e-12f * (scene)->support * (scene)->support) /* keeps coincident particles finite */
+
+WEIR_INLINE weir_gap weir_find_gap(weir_context here, int set, vector centre, uint32_t index)
+{
+    const weir_launch *launch = here.launch;
+    weir_gap gap;
+    gap.index = index;
+    gap.r =
+        subtract(centre, weir_load_vector(weir_at(launch->lists[set].position, launch->stride[set], index, 1, NULL)));
+    gap.squared = WEIR_GAP_FLOOR(&launch->scene) + gap.r.x * gap.r.x + gap.r.y * gap.r.y;
+    if (WEIR_DIMENSION == 3)
+        gap.squared += gap.r.z * gap.r.z;
+    gap.inverse_distance = inverse_root(gap.squared);
+    return gap;
+}
+
+WEIR_INLINE real weir_pair_support(weir_context here, int set, uint32_t index)
+{
+    const weir_launch *launch = here.launch;
+    if (here.kernel >= 0 || !launch->scene.adaptive || (here.set == WEIR_WALL && set == WEIR_WALL))
+        return splat(launch->scene.support);
+    if (here.set == WEIR_WALL)
+        return splat(launch->lists[set].support[index]);
+    real mine = weir_load_real(weir_at(launch->support, 0, here.index, 0, NULL));
+    return set == WEIR_WALL ? mine : 0.5f * (mine + launch->lists[set].support[index]);
+}
+
+WEIR_INLINE kernel_value weir_pair_kernel(weir_context here, int set, weir_gap gap)
+{
+    const weir_scene *scene = &here.launch->scene;
+    real support = weir_pair_support(here, set, gap.index);
+    real inverse_support = here.kernel < 0 && scene->adaptive ? 1.0f / support : splat(1.0f / scene->support);
+    return weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.squared * gap.inverse_distance,
+                       gap.inverse_distance, support, inverse_support);
+}
 
 WEIR_INLINE weir_pair weir_first_pair(weir_context here, int set)
 {
@@ -106,41 +152,29 @@ WEIR_INLINE weir_pair weir_first_pair(weir_context here, int set)
         n.next = list->entries + list->starts[group];
         n.end = list->entries + list->starts[group + 1];
         n.centre = weir_load_vector(weir_at(here.launch->centre, here.launch->stride[here.set], here.index, 0, NULL));
+        if (WEIR_LOOKS_AHEAD)
+            n.ahead = weir_find_gap(here, set, n.centre, n.next[0]);
     }
     return n;
 }
 
-WEIR_INLINE real weir_pair_support(weir_context here, int set, uint32_t index)
-{
-    const weir_launch *launch = here.launch;
-    if (here.set == WEIR_WALL)
-        return splat(set == WEIR_WALL ? launch->scene.support : launch->lists[set].support[index]);
-    real mine = weir_load_real(weir_at(launch->support, 0, here.index, 0, NULL));
-    return set == WEIR_WALL ? mine : 0.5f * (mine + launch->lists[set].support[index]);
-}
-
 WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
 {
-    const weir_scene *scene = &here.launch->scene;
-    bool adaptive = here.kernel < 0 && scene->adaptive;
-    float floor = 1e-12f * scene->support * scene->support; /* keeps coincident particles finite */
     while (n->next != n->end) {
-        n->index = *n->next++;
-        weir_place place = weir_at(here.launch->lists[set].position, here.launch->stride[set], n->index, 1, NULL);
-        n->r = subtract(n->centre, weir_load_vector(place));
-        real squared = floor + n->r.x * n->r.x + n->r.y * n->r.y;
-        if (WEIR_DIMENSION == 3)
-            squared += n->r.z * n->r.z;
-        n->support = adaptive ? weir_pair_support(here, set, n->index) : splat(scene->support);
-        n->live = squared < n->support * n->support;
+        weir_gap gap = WEIR_LOOKS_AHEAD ? n->ahead : weir_find_gap(here, set, n->centre, *n->next);
+        n->next++;
+        n->support = weir_pair_support(here, set, gap.index);
+        n->live = gap.squared < n->support * n->support;
         if (WEIR_LANES == 1 && !any(n->live))
             continue;
-        n->apart = n->live & (squared > 2.0f * floor);
-        n->inverse_distance = inverse_root(squared);
-        n->distance = squared * n->inverse_distance;
-        real inverse_support = adaptive ? 1.0f / n->support : splat(1.0f / scene->support);
-        kernel_value kernel = weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, n->distance,
-                                          n->inverse_distance, n->support, inverse_support);
+        kernel_value kernel = weir_pair_kernel(here, set, gap);
+        if (WEIR_LOOKS_AHEAD)
+            n->ahead = weir_find_gap(here, set, n->centre, n->next[0]);
+        n->index = gap.index;
+        n->r = gap.r;
+        n->apart = n->live & (gap.squared > 2.0f * WEIR_GAP_FLOOR(&here.launch->scene));
+        n->inverse_distance = gap.inverse_distance;
+        n->distance = gap.squared * gap.inverse_distance;
         n->w = kernel.w;
         n->slope = kernel.slope;
         n->gradient = scale(n->r, kernel.slope);
@@ -164,9 +198,11 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
 
 /* Applies f(access, field) to every field of up to eight clauses. */
 #define WEIR_USES(f, ...) WEIR_CLAUSES(f, __VA_ARGS__, (), (), (), (), (), (), (), ())
-#define WEIR_CLAUSES(f, a, b, c, d, e, g, h, i, ...)                                                                   \
-    WEIR_CLAUSE(f, a) WEIR_CLAUSE(f, b) WEIR_CLAUSE(f, c) WEIR_CLAUSE(f, d) WEIR_CLAUSE(f, e) WEIR_CLAUSE(f, g)        \
-    WEIR_CLAUSE(f, h) WEIR_CLAUSE(f, i)
+// clang-format off
+#define WEIR_CLAUSES(f, a, b, c, d, e, g, h, i, ...) \
+    WEIR_CLAUSE(f, a) WEIR_CLAUSE(f, b) WEIR_CLAUSE(f, c) WEIR_CLAUSE(f, d) \
+    WEIR_CLAUSE(f, e) WEIR_CLAUSE(f, g) WEIR_CLAUSE(f, h) WEIR_CLAUSE(f, i)
+// clang-format on
 #define WEIR_CLAUSE(f, clause) WEIR_CLAUSE_OPENED(f, WEIR_OPEN clause)
 #define WEIR_OPEN(...) __VA_ARGS__
 #define WEIR_CLAUSE_OPENED(f, ...) WEIR_CLAUSE_SPLIT(f, __VA_ARGS__)

@@ -14,13 +14,25 @@
 #define SETTINGS(host) ((struct settings *)(host)->settings)
 
 /* Each takes the member, then its default as a user would type it. */
-#define WEIR_PARAMETER(member, type, ...) {sizeof(weir_parameter), type, WEIR_OFFSET(member, type), #member, __VA_ARGS__}
-#define WEIR_OFFSET(member, type) (offsetof(struct settings, member) + 0 * sizeof(struct { int unused; _Static_assert(sizeof(((struct settings *)0)->member) == 4 && _Generic(((struct settings *)0)->member, float: 1, default: 0) == ((type) == WEIR_TYPE_NUMBER), "a WEIR_NUMBER must be a float, and any other parameter an int"); }))
+#define WEIR_PARAMETER(member, type, ...)                                                                              \
+    {                                                                                                                  \
+        sizeof(weir_parameter), type, WEIR_OFFSET(member, type), #member, __VA_ARGS__                                  \
+    }
+#define WEIR_OFFSET(member, type)                                                                                      \
+    (offsetof(struct settings, member) +                                                                               \
+     0 * sizeof(struct {                                                                                               \
+         int unused;                                                                                                   \
+         _Static_assert(sizeof(((struct settings *)0)->member) == 4 &&                                                 \
+                            _Generic(((struct settings *)0)->member, float : 1, default : 0) ==                        \
+                                ((type) == WEIR_TYPE_NUMBER),                                                          \
+                        "a WEIR_NUMBER must be a float, and any other parameter an int");                              \
+     }))
 #define WEIR_NUMBER(member, unit, fallback, lowest, highest, help)                                                     \
     WEIR_PARAMETER(member, WEIR_TYPE_NUMBER, unit, fallback, NULL, lowest, highest, help)
 #define WEIR_INTEGER(member, fallback, lowest, highest, help)                                                          \
     WEIR_PARAMETER(member, WEIR_TYPE_INTEGER, "", fallback, NULL, lowest, highest, help)
-#define WEIR_CHOICE(member, fallback, choices, help) WEIR_PARAMETER(member, WEIR_TYPE_CHOICE, "", fallback, choices, 0, 0, help)
+#define WEIR_CHOICE(member, fallback, choices, help)                                                                   \
+    WEIR_PARAMETER(member, WEIR_TYPE_CHOICE, "", fallback, choices, 0, 0, help)
 #define WEIR_SWITCH(member, fallback, help) WEIR_PARAMETER(member, WEIR_TYPE_SWITCH, "", fallback, NULL, 0, 0, help)
 
 /* A plugin that has state but no parameters gives `.settings_size = sizeof(struct settings)` instead. */
@@ -29,7 +41,11 @@
     .parameter_count = sizeof((const weir_parameter[]){__VA_ARGS__}) / sizeof(weir_parameter),                         \
     .settings_size = sizeof(struct settings)
 
-#define WEIR_HOOKS(number, type, ...) .kind = (number), .hooks = &(const type){.size = sizeof(type), __VA_ARGS__}
+#define WEIR_HOOKS(number, type, ...)                                                                                  \
+    .kind = (number), .hooks = &(const type)                                                                           \
+    {                                                                                                                  \
+        .size = sizeof(type), __VA_ARGS__                                                                              \
+    }
 #define WEIR_SOLVER_HOOKS(...) WEIR_HOOKS(WEIR_SOLVER, weir_solver, __VA_ARGS__)
 #define WEIR_BOUNDARY_HOOKS(...) WEIR_HOOKS(WEIR_BOUNDARY, weir_boundary, __VA_ARGS__)
 #define WEIR_SMOOTHING_HOOKS(...) WEIR_HOOKS(WEIR_SMOOTHING, weir_smoothing, __VA_ARGS__)
@@ -71,7 +87,8 @@
     extern WEIR_OPTIONAL const char WEIR_GPU_SYMBOL[];                                                                 \
     extern WEIR_HIDDEN const weir_field *const WEIR_JOIN(__start_, WEIR_FIELD_SECTION)[];                              \
     extern WEIR_HIDDEN const weir_field *const WEIR_JOIN(__stop_, WEIR_FIELD_SECTION)[];                               \
-    WEIR_DESCRIPTION const weir_plugin WEIR_JOIN(WEIR_JOIN(weir_plugin_, WEIR_DIMENSION), WEIR_JOIN(_, WEIR_INSTRUCTION_SET)) = { \
+    WEIR_DESCRIPTION const weir_plugin WEIR_JOIN(WEIR_JOIN(weir_plugin_, WEIR_DIMENSION),                              \
+                                                 WEIR_JOIN(_, WEIR_INSTRUCTION_SET)) = {                               \
         .size = sizeof(weir_plugin),                                                                                   \
         .abi_major = WEIR_ABI_MAJOR,                                                                                   \
         .abi_minor = WEIR_ABI_MINOR,                                                                                   \

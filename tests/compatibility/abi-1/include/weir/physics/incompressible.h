@@ -286,7 +286,8 @@ WEIR_UNUSED static void solve_density(weir_host *host, const weir_pass *predicti
     settings->keep_volume = true;
     iterate(host, prediction, plan, settings->tolerance, &error);
 
-    settings->error_rate = (float)(error - settings->last_error) / scene->dt;
+    /* Unsmoothed, this rate would make shallow water ring from step to step. */
+    settings->error_rate += 0.4f * ((float)(error - settings->last_error) / scene->dt - settings->error_rate);
     settings->last_error = (float)error;
     double drift = 0.2 * (fmin(error / limit, 1.5) - 0.85) * scene->dt / sinking;
     settings->usual_iterations = (float)fmin(fmax(settings->usual_iterations * (1 + drift), 1), 1.25 * resting);

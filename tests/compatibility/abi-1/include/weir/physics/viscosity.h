@@ -13,10 +13,16 @@ WEIR_INLINE float artificial_damping(const weir_scene *scene)
     return damping > 0 ? damping : 0;
 }
 
-/* Monaghan's term, as a factor of the kernel's gradient. `closing` is relative velocity . n.r */
+/* 1/s: how fast a pair closes, or zero if it opens. `closing` is relative velocity . n.r */
+WEIR_INLINE real closing_rate(real closing, const weir_pair *n)
+{
+    return min(closing, zero) * square(n->inverse_distance);
+}
+
+/* Monaghan's term, as a factor of the kernel's gradient. */
 WEIR_INLINE real artificial_viscosity(const weir_scene *scene, real closing, const weir_pair *n)
 {
-    return min(closing, zero) * square(n->inverse_distance) * artificial_damping(scene);
+    return closing_rate(closing, n) * artificial_damping(scene);
 }
 
 /* The acceleration per unit of the neighbour's volume. `relative` is own velocity minus the neighbour's. */

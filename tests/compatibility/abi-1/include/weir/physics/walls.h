@@ -27,11 +27,11 @@ WEIR_INLINE vector reflect_velocity(vector velocity, vector wall_velocity, vecto
 WEIR_INLINE vector weir_wall_viscosity(const weir_scene *scene, vector relative, vector normal, real no_slip,
                                        const weir_pair *n)
 {
-    bool sticks = first_lane(no_slip) > 0.0f;
-    if (!sticks)
-        relative = scale(normal, dot(relative, normal));
-    vector acceleration = pair_viscosity(scene, relative, n);
-    return sticks ? acceleration : scale(normal, dot(acceleration, normal));
+    if (first_lane(no_slip) > 0.0f)
+        return pair_viscosity(scene, relative, n);
+    real speed = dot(relative, normal), height = dot(n->r, normal);
+    return scale(
+        normal, n->slope * (artificial_viscosity(scene, speed * height, n) * height + 2.0f * scene->viscosity * speed));
 }
 
 #endif
