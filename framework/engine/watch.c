@@ -116,7 +116,8 @@ static void check_speed(weir_simulation *sim, reading now)
     particle_name name = name_particle(sim, WEIR_FLUID, now.fastest_rank, now.fastest);
     fail_together(sim, WEIR_FAILED, "the run blew up at step %lld, t = %g s: %s moves at %.3g m/s, %s. %s",
                   (long long)sim->scene.step, sim->scene.time, name.text, now.speed,
-                  too_fast ? "30 times what the scene can give it" : "which is past all its neighbours in one step",
+                  too_fast ? "over 30 times what the scene can give it"
+                           : "which is past all its neighbours in one step",
                   isnan(description->time_step) ? "Try a shorter time_step, or more artificial_viscosity"
                                                 : "Try time_step = auto");
 }
