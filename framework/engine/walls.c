@@ -45,18 +45,26 @@ static void resize_walls(weir_simulation *sim, uint32_t count)
     forget_lists(sim, WEIR_WALL);
 }
 
-void make_sites(weir_simulation *sim, double cover_spacing, double depth)
+static void upload_sites(weir_simulation *sim, double cover_spacing, double depth)
 {
     wall_site *sites = NULL;
     size_t count = 0;
+    release(sim, &sim->sites);
     if (!failed(sim) &&
         (cover_spacing > 0 ? geometry_cover(sim->shapes, cover_spacing, depth, &sites, &count, &sim->error)
                            : geometry_fill(sim->shapes, depth, &sites, &count, &sim->error)) &&
-        order_sites(sites, count, sim->summary.dimension, sim->scene.spacing, &sim->error)) {
-        sim->arguments.sites = upload(sim, &sim->sites, sites, count * sizeof *sites);
-        sim->site_count = (uint32_t)count;
-    }
+        order_sites(sites, count, sim->summary.dimension, sim->scene.spacing, &sim->error))
+        upload(sim, &sim->sites, sites, count * sizeof *sites);
     free(sites);
+}
+
+/* Sites that are there already are those of the relaxing: a fill one support deep, which most boundaries want too. */
+void make_sites(weir_simulation *sim, double cover_spacing, double depth)
+{
+    if (!sim->sites.data || cover_spacing > 0 || depth != sim->scene.support)
+        upload_sites(sim, cover_spacing, depth);
+    sim->arguments.sites = sim->sites.data;
+    sim->site_count = (uint32_t)(sim->sites.bytes / sizeof(wall_site));
     resize_walls(sim, sim->site_count);
     copy_arguments numbers = {.to = values_of(sim, sim->host_site, WEIR_WALL)};
     LAUNCH_OWN(sim, count_up, sim->site_count, numbers, 1);
@@ -99,10 +107,8 @@ void load_from_sites(weir_simulation *sim)
     }
 }
 
-/* Gives back the memory that all the sites needed while they were awake. */
-void put_walls_to_sleep(weir_simulation *sim)
+static void release_walls(weir_simulation *sim)
 {
-    store_at_sites(sim);
     for (size_t k = 0; k < sim->field_count; k++)
         release(sim, &sim->fields[k].values[WEIR_WALL]);
     release_cloud(sim, &sim->clouds[CLOUD_WALL]);
@@ -114,16 +120,25 @@ void put_walls_to_sleep(weir_simulation *sim)
     resize_walls(sim, 0);
 }
 
+/* Gives back the memory that all the sites needed while they were awake, and that of sites that nobody took over. */
+void put_walls_to_sleep(weir_simulation *sim)
+{
+    store_at_sites(sim);
+    release_walls(sim);
+    if (!sim->site_count)
+        release(sim, &sim->sites);
+}
+
+/* The sites themselves stay for make_sites. */
 void drop_sites(weir_simulation *sim)
 {
     sim->site_count = 0;
     sim->arguments.sites = NULL;
-    put_walls_to_sleep(sim);
+    release_walls(sim);
     for (size_t k = 0; k < sim->field_count; k++) {
         release(sim, &sim->fields[k].at_sites);
         sim->fields[k].changed = false;
     }
-    release(sim, &sim->sites);
     release(sim, &sim->site_positions);
     release_cloud(sim, &sim->clouds[CLOUD_SITES]);
 }
@@ -224,7 +239,6 @@ void renew_walls(weir_simulation *sim)
         pass_arguments arguments = sim->arguments;
         arguments.reach = sim->scene.largest_support + sim->scene.skin;
         run_own(sim, KERNEL_find_contacts, &arguments);
-        measure_nearest_walls(sim);
     }
     if (sim->boundary->emit) {
         sim->emitted = true;

@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 
 enum { STEPS_PER_SURFACE = 3, MANY_PARTICLES = 50000 };
+static const float at_rest = 5e-4f; /* spacings in a step */
 
 /* Each rank takes a stretch of the lattice. */
 static void upload_lattice(weir_simulation *sim, const water_lattice *water)
@@ -62,7 +63,7 @@ static bool still_shifting(weir_simulation *sim)
     double largest = 0;
     for (int axis = 0; axis < sim->summary.dimension; axis++)
         largest = fmax(largest, fmax(shifts[axis].most, -shifts[axis].least));
-    return !failed(sim) && largest > 5e-4 * sim->scene.spacing;
+    return !failed(sim) && largest > at_rest * sim->scene.spacing;
 }
 
 typedef struct phase {
@@ -73,15 +74,16 @@ typedef struct phase {
 
 static void slide(weir_simulation *sim, phase plan)
 {
-    pass_arguments surface = sim->arguments, shifting = sim->arguments;
-    surface.flag = true;
+    pass_arguments filling = sim->arguments, shifting = sim->arguments;
+    filling.amount = STEPS_PER_SURFACE, shifting.body = STEPS_PER_SURFACE;
+    /* Among many particles the least shifts are dropped, which keeps the work near the walls that cause it. */
+    shifting.travel = sim->summary.particles < MANY_PARTICLES ? 0 : at_rest * sim->scene.spacing;
     shifting.amount = plan.background, shifting.reach = plan.momentum, shifting.flag = plan.cohesion;
     for (int step = 0; step < plan.steps; step++) {
-        if (step % STEPS_PER_SURFACE == 0) {
-            run_own(sim, KERNEL_relax_fill, &surface);
+        filling.flag = step % STEPS_PER_SURFACE == 0, filling.body = step == 0;
+        run_own(sim, KERNEL_relax_fill, &filling);
+        if (filling.flag)
             run_own(sim, KERNEL_relax_pin, &sim->arguments);
-        }
-        run_own(sim, KERNEL_relax_fill, &sim->arguments);
         run_own(sim, KERNEL_relax_shift, &shifting);
         if (!still_shifting(sim))
             return;
@@ -114,7 +116,8 @@ static void relax(weir_simulation *sim)
     rebuild(sim, 0);
     slide_to_rest(sim);
     drop_sites(sim);
-    const char *const used[] = {"host_fill", "host_submerged", "host_shift", "host_contacts", "nearest_walls"};
+    const char *const used[] = {"host_fill",  "host_surface",  "host_submerged", "host_calm",
+                                "host_shift", "host_contacts", "nearest_walls"};
     for (size_t k = 0; k < sizeof used / sizeof *used; k++)
         forget_field(sim, field_named(sim, used[k]));
     sim->scene = pipeline;

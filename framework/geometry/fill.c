@@ -55,9 +55,11 @@ typedef struct share {
     point normal, offset;
 } share;
 
-static share solid_share(const lattice *grid, const wall_part *part, const cell *small)
+/* `known` is the part's distance from a point `apart` from the cell's middle. */
+static share solid_share(const lattice *grid, const wall_part *part, const cell *small, float known, float apart)
 {
-    wall_measure found = part_distance(&grid->shapes->private_part->walls, part, small->middle, small->radius);
+    wall_measure found =
+        part_distance_beside(&grid->shapes->private_part->walls, part, small->middle, small->radius, known, apart);
     if (fabsf(found.distance) >= small->radius)
         return (share){.fraction = found.distance < 0};
     const point *axes = grid->part->axes;
@@ -95,10 +97,12 @@ static share cut_cell(const lattice *grid, const cell *box, float distance, cons
             offset =
                 point_along(offset, grid->part->axes[axis], (rest % across - 0.5f * (across - 1)) * small.size[axis]);
         small.middle = point_add(box->middle, offset);
-        bool own_cut = fabsf(distance) < point_length(offset) + small.radius;
-        share held = own_cut ? solid_share(grid, grid->part, &small) : (share){.fraction = distance < 0};
+        float apart = point_length(offset);
+        bool own_cut = fabsf(distance) < apart + small.radius;
+        share held =
+            own_cut ? solid_share(grid, grid->part, &small, distance, apart) : (share){.fraction = distance < 0};
         for (int cutter = 0; cutter < cutter_count && held.fraction > 0; cutter++)
-            held = share_without(held, solid_share(grid, cutters[cutter], &small));
+            held = share_without(held, solid_share(grid, cutters[cutter], &small, 0, INFINITY));
         sum.fraction += held.fraction;
         sum.offset = point_along(sum.offset, point_add(offset, held.offset), held.fraction);
     }
@@ -117,11 +121,10 @@ static bool near_period(const geometry *shapes, point at, float margin)
     return true;
 }
 
-static bool site_of(const lattice *grid, const cell *box, wall_site *site)
+static bool site_of(const lattice *grid, const cell *box, float distance, wall_site *site)
 {
     const geometry_private *inner = grid->shapes->private_part;
     const wall_part *own = grid->part, *cutters[MOST_CUTTERS];
-    float distance = part_distance(&inner->walls, own, box->middle, box->radius).distance;
     if (distance >= (own->box ? 0 : box->radius)) /* a box's faces lie between its cells */
         return false;
     int cutter_count = 0;
@@ -141,7 +144,8 @@ static bool site_of(const lattice *grid, const cell *box, wall_site *site)
     point position = point_add(box->middle, held.offset);
     if (own_cut &&
         held.fraction >= sliver) { /* the centroid of the solid round a slot or a hollow may lie in the water */
-        wall_measure outside = part_distance(&inner->walls, own, position, box->radius);
+        wall_measure outside =
+            part_distance_beside(&inner->walls, own, position, box->radius, distance, point_length(held.offset));
         position = point_along(position, outside.normal, -float_most(outside.distance, 0));
     }
     if (held.fraction < sliver || (body_repeats(grid->shapes, own->body) && !near_period(grid->shapes, position, 0)))
@@ -161,29 +165,58 @@ static bool site_of(const lattice *grid, const cell *box, wall_site *site)
     return true;
 }
 
-static bool block_matters(const lattice *grid, const cell *box)
+static bool part_in_reach(const wall_view *view, int32_t part, point at, float reach)
+{
+    face_walk walk;
+    walk_start(&walk, part, 0);
+    for (int32_t face; (face = walk_next(view, &walk, at, reach * reach)) >= 0;)
+        if (face_nearest(view, face, at).squared < reach * reach)
+            return true;
+    return false;
+}
+
+static bool block_matters(const lattice *grid, const cell *box, float distance)
 {
     const geometry_private *inner = grid->shapes->private_part;
     return (!body_repeats(grid->shapes, grid->part->body) || near_period(grid->shapes, box->middle, box->radius)) &&
-           part_distance(&inner->walls, grid->part, box->middle, box->radius).distance < box->radius &&
-           part_nearest(&inner->wetted.view, grid->wetted, box->middle, grid->depth + box->radius).face >= 0;
+           distance < box->radius &&
+           part_in_reach(&inner->wetted.view, grid->wetted, box->middle, grid->depth + box->radius);
+}
+
+/* The signed distance from a point to the lattice's part, or a nearer one of the same sign. */
+typedef struct sounding {
+    point at;
+    float distance;
+} sounding;
+static const sounding unknown = {{WALL_FAR, 0, 0}, 0};
+
+static sounding sound_cell(const lattice *grid, const cell *box, sounding last)
+{
+    float apart = point_distance(box->middle, last.at);
+    if (apart + 1.001f * box->radius < -last.distance)
+        return (sounding){box->middle, last.distance + apart};
+    const face_store *walls = &grid->shapes->private_part->walls;
+    return (sounding){box->middle,
+                      part_distance_beside(walls, grid->part, box->middle, box->radius, last.distance, apart).distance};
 }
 
 /* With `tasks`, collects the blocks that are small enough for one thread; else fills `task`. */
-static bool visit(const lattice *grid, cell_block block, task_list *tasks, fill_task *task)
+static bool visit(const lattice *grid, cell_block block, sounding last, task_list *tasks, fill_task *task)
 {
     cell box = cell_of(grid, block);
     double cells = block_cells(block);
     wall_site site;
     if (tasks && cells <= TASK_CELLS)
         return list_push(*tasks, (fill_task){.block = block}, NULL);
+    if (cells == 1 || cells > 4)
+        last = sound_cell(grid, &box, last);
     if (!tasks && cells == 1)
-        return !site_of(grid, &box, &site) || list_push(task->sites, site, NULL);
-    if (cells > 4 && !block_matters(grid, &box))
+        return !site_of(grid, &box, last.distance, &site) || list_push(task->sites, site, NULL);
+    if (cells > 4 && !block_matters(grid, &box, last.distance))
         return true;
     cell_block halves[2];
     block_halve(block, halves);
-    return visit(grid, halves[0], tasks, task) && visit(grid, halves[1], tasks, task);
+    return visit(grid, halves[0], last, tasks, task) && visit(grid, halves[1], last, tasks, task);
 }
 
 static cell_block lay_lattice(lattice *grid)
@@ -207,10 +240,10 @@ static cell_block lay_lattice(lattice *grid)
 static bool fill_part(lattice *grid, site_list *sites)
 {
     task_list tasks = {0};
-    bool made = visit(grid, lay_lattice(grid), &tasks, NULL);
+    bool made = visit(grid, lay_lattice(grid), unknown, &tasks, NULL);
 #pragma omp parallel for schedule(dynamic)
     for (size_t k = 0; k < tasks.count; k++)
-        tasks.items[k].failed = !visit(grid, tasks.items[k].block, NULL, &tasks.items[k]);
+        tasks.items[k].failed = !visit(grid, tasks.items[k].block, unknown, NULL, &tasks.items[k]);
     for (fill_task *task = tasks.items; task < tasks.items + tasks.count; task++) {
         made = made && !task->failed;
         for (size_t k = 0; made && k < task->sites.count; k++)

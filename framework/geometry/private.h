@@ -139,6 +139,9 @@ float face_area(const wall_face *face, int dimension);
 point face_middle(const wall_face *face, int dimension);
 /* The signed distance to a part's solid, limited to +-reach. The normal is valid within reach. */
 wall_measure part_distance(const face_store *store, const wall_part *part, point at, float reach);
+/* The same, given the result for a point `apart` from it, which often saves casting a ray to find the side. */
+wall_measure part_distance_beside(const face_store *store, const wall_part *part, point at, float reach, float known,
+                                  float apart);
 
 /* ---- pose.c ---- */
 

@@ -275,7 +275,69 @@ WEIR_FUNCTION bool contact_add(const wall_view *view, contact_search *search, po
     return true;
 }
 
-WEIR_FUNCTION int walls_near(const wall_view *view, point at, float reach, wall_contact contacts[3])
+/* Whether a point's foot on the plane of a face lies past an open edge of it. */
+WEIR_INLINE bool past_open_edge(const wall_view *view, const wall_face *face, point at)
+{
+    for (int edge = 0; edge < view->dimension; edge++) {
+        if (face->kind[edge] != EDGE_OPEN)
+            continue;
+        point from = face->corner[edge];
+        point outwards = view->dimension == 2
+                             ? point_subtract(from, face->corner[1 - edge])
+                             : point_cross(point_subtract(face->corner[next_corner(edge)], from), face->normal);
+        if (point_dot(outwards, point_subtract(at, from)) > 0)
+            return true;
+    }
+    return false;
+}
+
+WEIR_FUNCTION bool solid_may_be_near(const wall_view *view, point at, float reach)
+{
+    for (int32_t index = 1; index < view->body_count; index++) {
+        point stored = body_stored(&view->bodies[index], at);
+        for (int32_t part = view->bodies[index].root; part >= 0; part = view->nodes[part].first) {
+            face_walk walk;
+            walk_start(&walk, part, 0);
+            if (walk_next(view, &walk, stored, reach * reach) >= 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The usual case, without a search: within a box tank and away from solids, the walls are its planes. Else -1. */
+WEIR_INLINE int box_tank_contacts(const wall_view *view, point at, float reach, wall_contact contacts[3])
+{
+    if (view->body_count == 0 || view->bodies->root != 0 || !(view->nodes->flags & PART_BOX_TANK))
+        return -1;
+    point stored = body_stored(view->bodies, at);
+    float heights[4];
+    int32_t faces[4] = {-1, -1, -1, -1};
+    int count = 0;
+    for (int32_t index = 0; index < (int32_t)view->nodes->count; index++) {
+        const wall_face *face = &view->faces[index];
+        float height = face_height(face, stored);
+        if (height >= reach)
+            continue;
+        if (height <= 0 || past_open_edge(view, face, stored))
+            return -1;
+        bool known = false; /* a side has two triangles */
+        for (int k = 0; k < count; k++)
+            known = known || point_dot(face->normal, view->faces[faces[k]].normal) > WALL_SMOOTH_COSINE;
+        if (known)
+            continue;
+        int place = count;
+        for (; place > 0 && height < heights[place - 1]; place--)
+            heights[place] = heights[place - 1], faces[place] = faces[place - 1];
+        heights[place] = height, faces[place] = index;
+        count += count < 3;
+    }
+    for (int k = 0; k < 3; k++)
+        contacts[k].face = faces[k], contacts[k].rim = -1;
+    return view->body_count > 1 && solid_may_be_near(view, at, reach) ? -1 : count;
+}
+
+WEIR_FUNCTION int search_contacts(const wall_view *view, point at, float reach, wall_contact contacts[3])
 {
     contact_search search;
     search.count = 0;
@@ -286,6 +348,12 @@ WEIR_FUNCTION int walls_near(const wall_view *view, point at, float reach, wall_
     for (int k = 0; k < 3; k++)
         contacts[k] = search.contacts[k];
     return search.count;
+}
+
+WEIR_INLINE int walls_near(const wall_view *view, point at, float reach, wall_contact contacts[3])
+{
+    int count = box_tank_contacts(view, at, reach, contacts);
+    return count >= 0 ? count : search_contacts(view, at, reach, contacts);
 }
 
 #endif

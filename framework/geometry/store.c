@@ -166,7 +166,8 @@ static wall_measure box_distance(const wall_part *part, bool tank, point at, int
     return open.distance > closed.distance ? open : closed;
 }
 
-wall_measure part_distance(const face_store *store, const wall_part *part, point at, float reach)
+wall_measure part_distance_beside(const face_store *store, const wall_part *part, point at, float reach, float known,
+                                  float apart)
 {
     const wall_view *view = &store->view;
     const wall_node *header = &view->nodes[part->header];
@@ -176,12 +177,19 @@ wall_measure part_distance(const face_store *store, const wall_part *part, point
         result = box_distance(part, tank, at, view->dimension);
     } else if (node_squared(header, at) <= reach * reach) {
         face_hit hit = part_nearest(view, part->header, at, view->dimension == 2 ? WALL_FAR : reach);
-        bool behind = hit.face < 0 || (header->flags & PART_MESH) ? part_holds(view, part->header, at)
-                                                                  : hit_behind(view, hit, at);
+        bool behind = known < 0; /* right if the two points' empty spheres overlap */
+        if (fabsf(known) + sqrtf(hit.squared) <= 1.001f * apart + 1e-3f * view->spacing)
+            behind = hit.face < 0 || (header->flags & PART_MESH) ? part_holds(view, part->header, at)
+                                                                 : hit_behind(view, hit, at);
         result.distance = behind ? -reach : reach;
         if (hit.face >= 0)
             result = hit_measure(view, hit, at, behind);
     }
     result.distance = float_within(result.distance, -reach, reach);
     return result;
+}
+
+wall_measure part_distance(const face_store *store, const wall_part *part, point at, float reach)
+{
+    return part_distance_beside(store, part, at, reach, 0, INFINITY);
 }

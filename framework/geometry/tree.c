@@ -20,7 +20,7 @@ static float box_exposure(bounds box, float spacing)
     return size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-static int item_bin(const tree_item *item, bounds middles, int axis)
+static inline int item_bin(const tree_item *item, bounds middles, int axis)
 {
     float low = coordinate(middles.low, axis), size = coordinate(middles.high, axis) - low;
     return size > 0 ? (int)float_least(BINS * (coordinate(item_middle(item), axis) - low) / size, BINS - 1) : 0;

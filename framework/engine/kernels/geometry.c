@@ -55,70 +55,92 @@ WEIR_PASS(weigh_sites, WEIR_WALL, READS(host_site), WRITES(volume))
 
 /* ---- The walls near each fluid particle ---- */
 
-typedef struct contacts {
-    wall_contact of[3];
-} contacts;
+WEIR_DESCRIBE_FIELD(host_contacts, WEIR_SHARED | WEIR_WHOLE, 6); /* a face and a rim for each wall */
 
-WEIR_INLINE contacts weir_load_contacts(weir_place place)
+WEIR_INLINE wall_contact load_contact(weir_place place, uint64_t number)
 {
     const int32_t *data = (const int32_t *)place.data + place.index;
-    contacts result;
-    for (uint64_t k = 0; k < 3; k++)
-        result.of[k].face = data[2 * k * place.stride], result.of[k].rim = data[(2 * k + 1) * place.stride];
+    wall_contact result = {data[2 * number * place.stride], data[(2 * number + 1) * place.stride]};
     return result;
 }
+#define own_contact(number) load_contact(WEIR_OWN_PLACE(weir_slots->own_host_contacts), number)
 
-WEIR_INLINE real weir_store_contacts(void *data, uint64_t stride, uint64_t index, contacts value)
+WEIR_INLINE real weir_set_host_contacts(void *data, uint64_t stride, uint64_t index, uint64_t number,
+                                        wall_contact contact)
 {
-    for (uint64_t k = 0; k < 3; k++) {
-        weir_store_whole(data, 0, 2 * k * stride + index, value.of[k].face);
-        weir_store_whole(data, 0, (2 * k + 1) * stride + index, value.of[k].rim);
-    }
-    return zero;
+    weir_store_whole(data, 0, 2 * number * stride + index, contact.face);
+    return weir_store_whole(data, 0, (2 * number + 1) * stride + index, contact.rim);
 }
 
-#define WEIR_LAYOUT_contacts(flags) (flags) | WEIR_WHOLE, 6
-WEIR_FIELD(contacts, host_contacts, WEIR_SHARED);
-
-WEIR_INLINE real weir_set_nearest_walls(void *data, uint64_t stride, uint64_t index, int number, near_wall near)
+/* Unless it is `whole_wall`, only the distance. */
+WEIR_INLINE real weir_set_nearest_walls(void *data, uint64_t stride, uint64_t index, int number, near_wall near,
+                                        bool whole_wall)
 {
     index += (uint64_t)number * WEIR_NEAR_WALL_COLUMNS * stride;
-    weir_store_real(data, 0, index + stride, near.cover);
-    weir_store_real(data, 0, index + 2 * stride, near.no_slip);
-    weir_store_real(data, 0, index + 3 * stride, near.body);
-    weir_store_vector(data, stride, index + 4 * stride, near.normal);
-    weir_store_vector(data, stride, index + (4 + WEIR_DIMENSION) * stride, near.velocity);
-    weir_store_vector(data, stride, index + (4 + 2 * WEIR_DIMENSION) * stride, near.gravity);
+    if (whole_wall) {
+        weir_store_real(data, 0, index + stride, near.cover);
+        weir_store_real(data, 0, index + 2 * stride, near.no_slip);
+        weir_store_real(data, 0, index + 3 * stride, near.body);
+        weir_store_vector(data, stride, index + 4 * stride, near.normal);
+        weir_store_vector(data, stride, index + (4 + WEIR_DIMENSION) * stride, near.velocity);
+        weir_store_vector(data, stride, index + (4 + 2 * WEIR_DIMENSION) * stride, near.gravity);
+    }
     return weir_store_real(data, 0, index, near.distance);
 }
 
-WEIR_PASS(find_contacts, WEIR_FLUID, READS(position, host_clearance), WRITES(host_contacts, nearest_walls))
+WEIR_INLINE near_wall bare_wall(float distance)
 {
-    contacts found = {{{-1, -1}, {-1, -1}, {-1, -1}}};
-    if (own(host_clearance) <= GIVEN->reach)
-        walls_near(&GIVEN->view, as_point(own(position)), GIVEN->reach, found.of);
-    put(host_contacts, found);
-    near_wall absent = {WEIR_FAR, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
-    for (int k = 0; k < 3; k++)
-        if (found.of[k].face < 0)
-            put(nearest_walls, k, absent);
+    near_wall result = {distance, 0, 0, 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    return result;
 }
 
+WEIR_INLINE near_wall describe_wall(const weir_scene *scene, const wall_view *view, wall_contact contact, point at)
+{
+    wall_measure found = wall_measured(view, contact, at);
+    const wall_body *solid = &view->bodies[found.body];
+    point foot = point_along(at, found.normal, -found.distance);
+    near_wall result = {found.distance,
+                        found.cover,
+                        (float)(solid->no_slip || found.lid),
+                        (float)found.body,
+                        as_vector(found.normal),
+                        as_vector(body_velocity(solid, foot, found.lid)),
+                        gravity_on(scene, solid, foot)};
+    return result;
+}
+
+/* Absent walls come last, and only this pass writes them. So once a wall was absent for the particle that had this
+ * place in the arrays before, it and the later ones need no writing. New memory, being zero, shows none absent. */
+WEIR_PASS(find_contacts, WEIR_FLUID, READS(position, host_clearance, nearest_walls),
+          WRITES(host_contacts, nearest_walls))
+{
+    wall_contact found[3], none = {-1, -1};
+    point at = as_point(own(position));
+    int count = own(host_clearance) <= GIVEN->reach ? walls_near(&GIVEN->view, at, GIVEN->reach, found) : 0;
+    for (int k = 0; k < count; k++) {
+        put(host_contacts, k, found[k]);
+        put(nearest_walls, k, describe_wall(scene, &GIVEN->view, found[k], at), true);
+    }
+    if (count < 3)
+        put(host_contacts, count, none);
+    for (int k = count; k < 3 && own_wall(k).distance != WEIR_FAR; k++)
+        put(nearest_walls, k, bare_wall(WEIR_FAR), true);
+}
+
+/* Of a plane at rest, only the distance changes. */
 WEIR_PASS(measure_walls, WEIR_FLUID, READS(position, host_contacts), WRITES(nearest_walls))
 {
-    for (int k = 0; k < 3 && own(host_contacts).of[k].face >= 0; k++) {
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        wall_contact contact = own_contact(k);
+        if (contact.face < 0)
+            return;
+        const wall_face *face = &GIVEN->view.faces[contact.face];
         point at = as_point(own(position));
-        wall_measure found = wall_measured(&GIVEN->view, own(host_contacts).of[k], at);
-        const wall_body *solid = &GIVEN->view.bodies[found.body];
-        point foot = point_along(at, found.normal, -found.distance);
-        near_wall near = {found.distance,
-                          found.cover,
-                          (float)(solid->no_slip || found.lid),
-                          (float)found.body,
-                          as_vector(found.normal),
-                          as_vector(body_velocity(solid, foot, found.lid)),
-                          gravity_on(scene, solid, foot)};
-        put(nearest_walls, k, near);
+        if (contact.rim < 0 && !GIVEN->view.bodies[face->body].moves)
+            put(nearest_walls, k, bare_wall(face_height(face, at)), false);
+        else
+            put(nearest_walls, k, describe_wall(scene, &GIVEN->view, contact, at), true);
     }
 }
 
@@ -128,7 +150,9 @@ WEIR_PASS(measure_walls, WEIR_FLUID, READS(position, host_contacts), WRITES(near
 WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_anchor, host_clearance, fate),
           WRITES(position, velocity, host_clearance, fate))
 {
-    if (free_path() > 0)
+    vector path = subtract(own(position), own(host_anchor));
+    float room = own(host_clearance) - GIVEN->travel;
+    if (room * absolute(room) > dot(path, path)) /* it has free path left */
         return;
     point at = as_point(own(position)), velocity = as_point(own(velocity));
     wall_side side = walls_side(&GIVEN->view, at, GIVEN->reach);

@@ -191,10 +191,18 @@ WEIR_PASS(load_by_correction, WEIR_FLUID, READS(position, velocity, host_earlier
 
 /* ---- Relaxing: particles slide down the gradient of their kernel sum, walls included ---- */
 
-WEIR_FIELD(real, host_fill, WEIR_SHARED);
+WEIR_FIELD(real, host_fill, WEIR_STATE);    /* the kernel sum */
+WEIR_FIELD(real, host_surface, WEIR_STATE); /* 1 at a free surface, else 0 */
 WEIR_FIELD(real, host_submerged,
            WEIR_STATE); /* the least fill that air explains: 0 at the surface, 1 out of its reach */
 WEIR_FIELD(vector, host_shift, WEIR_STATE);
+WEIR_FIELD(real, host_calm, WEIR_STATE); /* steps for which no neighbour has moved */
+
+/* Work that would only repeat itself is left out, so calm water costs little. This loop evaluates no kernel. */
+#define FIND_NEIGHBOUR(found, condition)                                                                               \
+    WEIR_NEIGHBOURS (n)                                                                                                \
+        if (((found) = any(condition)))                                                                                \
+    break
 
 /* Whether a neighbour lies within `reach` spacings, and within 45 degrees of `direction`. */
 WEIR_INLINE mask blocks_view(const weir_scene *scene, const weir_pair *n, vector direction, float reach)
@@ -202,48 +210,62 @@ WEIR_INLINE mask blocks_view(const weir_scene *scene, const weir_pair *n, vector
     return n->apart & (n->distance < reach * scene->spacing) & (dot(n->r, direction) < -0.72f * n->distance);
 }
 
-/* The kernel sum. With `flag`, 1 at a free surface and 0 elsewhere: a gap has water or a wall across it, air has none.
- */
-WEIR_PASS(relax_fill, WEIR_FLUID, NEIGHBOURS(position), WALL_NEIGHBOURS(volume), WRITES(host_fill))
+/* With `flag`, finds the free surface too: a gap has water or a wall across it, air has none. That is done every
+ * `amount` steps, and a particle counts as calm after as many. With `body`, none does in this step. */
+WEIR_PASS(relax_fill, WEIR_FLUID, READS(host_calm), NEIGHBOURS(host_shift), WALL_NEIGHBOURS(volume),
+          WRITES(host_fill, host_surface, host_calm))
 {
+    bool stirred = false;
+    FIND_NEIGHBOUR(stirred, dot(other(host_shift, n), other(host_shift, n)) > 0.0f);
+    real calm = stirred ? zero : GIVEN->body ? splat(GIVEN->amount - 1) : own(host_calm) + 1.0f;
+    put(host_calm, calm);
+    if (!stirred && !(GIVEN->flag && any(calm < GIVEN->amount)))
+        return;
     real fill = zero;
-    vector outward = zero_vector;
-    WEIR_NEIGHBOURS (n) {
+    WEIR_NEIGHBOURS (n)
         fill += scene->volume * n.w;
-        outward = add_scaled(outward, n.gradient, splat(-scene->volume));
-    }
-    WEIR_WALL_NEIGHBOURS (n) {
+    WEIR_WALL_NEIGHBOURS (n)
         fill += wall(volume, n) * n.w;
-        outward = add_scaled(outward, n.gradient, -wall(volume, n));
-    }
-    if (GIVEN->flag) {
-        mask covered = fill > 0.95f;
+    put(host_fill, fill);
+    if (!GIVEN->flag)
+        return;
+    mask covered = fill > 0.95f;
+    if (any(fill <= 0.95f)) {
+        vector outward = zero_vector;
+        WEIR_NEIGHBOURS (n)
+            outward = add_scaled(outward, n.gradient, splat(-scene->volume));
+        WEIR_WALL_NEIGHBOURS (n)
+            outward = add_scaled(outward, n.gradient, -wall(volume, n));
         outward = scale(outward, 1.0f / max(length(outward), tiny));
         WEIR_NEIGHBOURS (n)
             covered = covered | blocks_view(scene, &n, outward, 1.9f);
         WEIR_WALL_NEIGHBOURS (n)
             covered = covered | blocks_view(scene, &n, outward, 1.7f);
-        fill = select(covered, 0.0f, splat(1.0f));
     }
-    put(host_fill, fill);
+    put(host_surface, select(covered, 0.0f, splat(1.0f)));
 }
 
 /* Air begins a spacing past each particle of the surface. Twice its weight on a flat one allows for corners. */
-WEIR_PASS(relax_pin, WEIR_FLUID, READS(host_fill), NEIGHBOURS(host_fill), WRITES(host_submerged))
+WEIR_PASS(relax_pin, WEIR_FLUID, READS(host_surface), NEIGHBOURS(host_surface), WRITES(host_submerged))
 {
     real air = zero;
     WEIR_NEIGHBOURS (n)
-        air += other(host_fill, n) * kernel_at(scene, n.distance + 0.9f * scene->spacing, splat(scene->support)).w;
-    put(host_submerged, (1.0f - own(host_fill)) * (1.0f - 2.0f * scene->volume * air));
+        if (any(other(host_surface, n) > 0.0f))
+            air += kernel_at(scene, n.distance + 0.9f * scene->spacing, splat(scene->support)).w;
+    put(host_submerged, (1.0f - own(host_surface)) * (1.0f - 2.0f * scene->volume * air));
 }
 
 /* Crowding pushes and, with `flag`, the water holds together: a shortfall that air does not explain pulls. Where no air
- * is in reach, the background pressure `amount` evens out the arrangement. The share `reach` of the last shift is kept.
- */
+ * is in reach, the background pressure `amount` evens out the arrangement. The share `reach` of the last shift is kept,
+ * and a shift under `travel` is dropped. `body` steps make a particle calm. */
 #define RELAXING_PUSH(fill, submerged) ((fill)-clamp(fill, GIVEN->flag ? (submerged) : zero, 1.0f))
 WEIR_PASS(relax_shift, WEIR_FLUID, READS(pressure, host_fill, host_submerged, host_shift, nearest_walls),
-          NEIGHBOURS(host_fill, host_submerged), WALL_NEIGHBOURS(volume), WRITES(host_shift))
+          NEIGHBOURS(host_fill, host_submerged, host_calm), WALL_NEIGHBOURS(volume), WRITES(host_shift))
 {
+    bool stirred = false;
+    FIND_NEIGHBOUR(stirred, other(host_calm, n) < (float)GIVEN->body);
+    if (!stirred)
+        return;
     real push = RELAXING_PUSH(own(host_fill), own(host_submerged)),
          background = select(own(host_submerged) < 1.0f, zero, GIVEN->amount);
     vector sum = zero_vector;
@@ -265,7 +287,8 @@ WEIR_PASS(relax_shift, WEIR_FLUID, READS(pressure, host_fill, host_submerged, ho
     real head = (own(pressure) - scene->background_pressure) / scene->density * inverse_gravity;
     real rise = select(head > 0.0f, max(zero, 0.4f * scene->spacing - head), zero);
     sum = add_scaled(sum, scale(gravity, inverse_gravity), (GIVEN->flag ? 0.1f : 0.0f) * rise);
-    put(host_shift, scale(sum, min(1.0f, 0.1f * scene->spacing / max(length(sum), tiny))));
+    real size = max(length(sum), tiny);
+    put(host_shift, scale(sum, select(size < GIVEN->travel, zero, min(1.0f, 0.1f * scene->spacing / size))));
 }
 
 WEIR_PASS(relax_move, WEIR_FLUID, READS(position, pressure, host_shift), WRITES(position, pressure))
