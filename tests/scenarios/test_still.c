@@ -8,7 +8,7 @@ static const double DEPTH = 0.5;
 static double pressure_margin(const flow *run)
 {
     if (!uses(run, WEIR_SOLVER, "wcsph"))
-        return 0.05;
+        return run->summary->dimension == 3 && sees_half_spaces(run) ? 0.06 : 0.05; /* for the reason below */
     return run->summary->dimension == 2 ? 0.03 : 0.035;
 }
 
