@@ -49,10 +49,11 @@ static void bind_fields(weir_simulation *sim, pass_record code, weir_launch *lau
 void run_pass(weir_simulation *sim, pass_record code, const void *settings, size_t bytes)
 {
     const weir_pass *pass = code.pass;
-    if (!pass->uses || pass->set > WEIR_WALL || pass->use_count > WEIR_MOST_FIELDS_IN_PASS)
+    bool valid = pass->uses && pass->set <= WEIR_WALL && pass->use_count <= WEIR_MOST_FIELDS_IN_PASS;
+    if (!valid)
         fail(&sim->error, WEIR_FAILED, "the plugin %s runs %s, which is not a pass of 1 to %d fields",
              code.plugin->name, pass->name, WEIR_MOST_FIELDS_IN_PASS);
-    if (failed(sim))
+    if (!valid || failed(sim))
         return;
     weir_set set = pass->set;
     weir_launch launch = {.count = sim->count[set],

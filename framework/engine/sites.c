@@ -21,7 +21,7 @@ static uint64_t key_of(const wall_site *site, int dimension, float spacing)
     point foot = point_along(site->position, site->normal, site->depth);
     float at[3] = {foot.x, foot.y, foot.z}, normal[3] = {site->normal.x, site->normal.y, site->normal.z};
     int facing = 0;
-    for (int axis = 1; axis < dimension; axis++)
+    for (int axis = 1; axis < (dimension == 2 ? 2 : 3); axis++)
         if (fabsf(normal[axis]) > 1.001f * fabsf(normal[facing]))
             facing = axis;
     int along = facing == 0 ? 1 : 0, across = 3 - facing - along;

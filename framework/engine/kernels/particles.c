@@ -55,6 +55,7 @@ WEIR_PASS(weigh_anchor, WEIR_FLUID, READS(position, host_anchor, host_clearance)
 
 /* ---- Measurements: each particle writes its terms, and the device totals them ---- */
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name that this declares
 #define READINGS(type, count)                                                                                          \
     typedef struct type {                                                                                              \
         real of[count];                                                                                                \
@@ -66,6 +67,7 @@ WEIR_PASS(weigh_anchor, WEIR_FLUID, READS(position, host_anchor, host_clearance)
         return zero;                                                                                                   \
     }                                                                                                                  \
     WEIR_DESCRIBE_FIELD(host_##type, WEIR_SHARED, count)
+// NOLINTEND(bugprone-macro-parentheses)
 READINGS(gauges, GAUGES);
 READINGS(loads, LOADS);
 
