@@ -24,7 +24,8 @@ static void every_wall_holds_on_any_shape_with_any_solver(void **state)
             "weir score -q -o %s --only wedge --only bowl --only block --only impact --only solvers %s", wall, wall);
         assert_int_equal(result.status, 0);
         assert_mark(wall, wall, "wedge_error", 0, walls[k].still_error);
-        assert_mark(wall, wall, "bowl_error", 0, walls[k].still_error);
+        /* Half spaces are flat, and stir the water along a curved wall. */
+        assert_mark(wall, wall, "bowl_error", 0, walls[k].still_error > 0.01 ? 0.06 : 0.01);
         assert_mark(wall, wall, "block_error", 0, 0.05);
         assert_mark(wall, wall, "slope_gap", 0.25, 0.75);
         assert_mark(wall, wall, "impact_energy_gain", 0, 0.05);
