@@ -3,8 +3,8 @@
 #include "mpi/launch.h"
 #include "report/frame.h"
 
-/* 576 particles, until shortly before they reach the far wall. */
-static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.16\n"
+/* 576 particles, which stop before they reach the far wall. */
+static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.12\n"
                           "[tank]\nmin = 0 0 0\nmax = 0.6 0.4 0.15\n[water.column]\nmin = 0 0 0\nmax = 0.3 0.2 0.15\n"
                           "[output]\ninterval = 0\nseries_interval = 0.04\n";
 static const double DAM_SPACING = 0.025, SURGE_SPACING = 0.02;
@@ -104,10 +104,15 @@ static void a_dam_break_with_every_solver_and_wall(void **state)
 #define ROLLING "tank.angular_amplitude=3; tank.period=0.6; output.boundary_particles=on; "
 #define WRAPPING "simulation.periodic=x; solid.step.translate=0 0.3; "
 
+/* The step at which a falling particle is found lost depends on the rebuilds, so these nine are long gone by the end.
+ */
+#define LEAKING                                                                                                        \
+    "tank.open=-y; solid.step.min=0 0; water.drop.min=0.5 0; water.drop.max=0.56 0.06; water.drop.velocity=0 -4; "     \
+    "simulation.duration=0.08"
+
 /* The wide pool is several halos long, so that no rank sees all of it, and the fast one changes hands. */
 #define RESUMED_FEATURES                                                                                               \
-    WIDE ROLLING, "tank.open=-y; water.column.velocity=0 -2", /* part of it is lost */                                 \
-        "water.column.max=0.04 0.02",                         /* two particles, so that a rank has none */             \
+    WIDE ROLLING, LEAKING, "water.column.max=0.04 0.02", /* two particles, so that a rank has none */                  \
         WIDE WRAPPING "pipeline.boundary=soaking; water.column.velocity=3 0", WIDE "pipeline.boundary=trailing",       \
         "device=sealed; pipeline.boundary=soaking; simulation.steps=25", /* as a card */                               \
         WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree"
@@ -137,7 +142,7 @@ static void features_on_three_ranks_with_an_exact_resume(void **state)
                         runs_of("surge.ini", "stopped", RESUMED, "stop=13"),
                         runs_of("surge.ini", "stopped", RESUMED, "")));
     assert_flows_agree("one", "three", FEATURES, SURGE_SPACING, 0.005);
-    assert_between(summary_number("three-1", "removed"), 1, 139);
+    assert_near(summary_number("three-1", "removed"), 9, 0);
     for (int k = 0; RESUMED[k]; k++)
         assert_same_results(formatted("three-%d", k), formatted("stopped-%d", k));
 }

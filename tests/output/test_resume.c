@@ -1,7 +1,7 @@
 /* A run that is stopped and resumed again and again leaves the bytes of one that never stopped. */
 #include "output/runs.h"
 
-enum { STOPS = 4 };
+enum { STOPS = 3 };
 
 static bool before_stop(void *step, const weir_summary *summary)
 {

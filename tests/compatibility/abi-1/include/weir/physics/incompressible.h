@@ -17,7 +17,7 @@ struct settings {
     float lattice_diagonal, lattice_eigenvalue; /* 1/m^2 */
     float rest_fill;                            /* 1, or in a full tank the mean, which no pressure can change */
     float step, momentum, blend;                /* of the iteration under way */
-    float base_pressure;
+    float base_pressure, most_undone;
     float last_error, error_rate, usual_iterations; /* of the solves that keep the volume */
     int keep_volume; /* whether it undoes the compression so far, or only stops its growth */
 };
@@ -131,7 +131,8 @@ WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, p
  * step undoes 10% at most. */
 WEIR_INLINE real residual_of(const struct settings *settings, real fill, real growth)
 {
-    return settings->keep_volume ? min(fill - settings->rest_fill, 0.1f) + growth : select(fill > 0.9f, growth, zero);
+    return settings->keep_volume ? min(fill - settings->rest_fill, settings->most_undone) + growth
+                                 : select(fill > 0.9f, growth, zero);
 }
 
 /* Particles at one point stay crowded under any pressure. So water that is far too dense yields, or the iteration would
@@ -283,6 +284,9 @@ WEIR_UNUSED static void solve_density(weir_host *host, const weir_pass *predicti
     double damping = fmin(fmax(0.25 * settings->error_rate * sinking / limit, -0.25), 0.25);
     solve_plan plan = {limit, fmax(settings->least_iterations, settings->usual_iterations * (1 + damping)),
                        fmax(4, 1.5 * resting)};
+    /* Crowding that is there from the start is undone gently: in one step, it would kick the water. */
+    settings->most_undone =
+        (float)fmin(0.1, 4 * settings->tolerance + 0.003 * scene->time * scene->reference_speed / scene->spacing);
     settings->keep_volume = true;
     iterate(host, prediction, plan, settings->tolerance, &error);
 
