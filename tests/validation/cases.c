@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const double GRAVITY = 9.81;
+static const double SLOSHING_INTERVAL = 0.004; /* s between readings */
 
 /* Unlike fmax it keeps a NaN, so that a missing value cannot pass. */
 static double worse(double so_far, double error)
@@ -250,15 +251,24 @@ static void score_kleefsman(trial *run)
     trial_report(run, "peak", 100 * (peak / 10110 - 1));
 }
 
-/* An impact is the first rise through 500 Pa in a roll period. The first period has only a swell, of 350 Pa. */
+/* The first rise through 500 Pa after which the sensor stays loaded. A stray drop strikes as hard, but only once. */
+static double find_impact(const trial *run, size_t sensor, double from)
+{
+    double time = trial_crossing(run, sensor, 500, from);
+    while (trial_mean(run, sensor, time + 0.02, time + 0.1) < 250)
+        time = trial_crossing(run, sensor, 500, time + SLOSHING_INTERVAL);
+    return time;
+}
+
+/* Each period of the roll has one impact but the first, which has only a swell. */
 static void score_sloshing(trial *run)
 {
     static const figure impacts[] = {{"impact1", 2.375}, {"impact2", 4.067}, {"impact3", 5.671}};
     const double period = 1.6366;
-    trial_advance(run, run->summary->duration, 0.004);
+    trial_advance(run, run->summary->duration, SLOSHING_INTERVAL);
     size_t sensor = trial_column(run, "sensor");
     for (int k = 0; k < 3; k++)
-        trial_report(run, impacts[k].name, trial_crossing(run, sensor, 500, (k + 1) * period) - impacts[k].value);
+        trial_report(run, impacts[k].name, find_impact(run, sensor, (k + 1) * period) - impacts[k].value);
     trial_plot_column(run, "pressure", sensor, 1, 1000);
 }
 
