@@ -29,9 +29,9 @@ static bool read_yardstick(const char *text, yardstick *unit, weir_error *error)
                         "--yardstick takes two speeds in million a second, such as 8.7,2.7, not \"%s\"", text);
 }
 
-static bool choose(bench_plan *plan, const char *pattern, weir_error *error)
+static void choose(bench_plan *plan, const char *pattern, weir_error *error)
 {
-    const char *names[benchmark_count];
+    const char **names = new_array(benchmark_count, sizeof *names);
     bool found = false;
     for (size_t k = 0; k < benchmark_count; k++) {
         names[k] = benchmarks[k].name;
@@ -41,9 +41,10 @@ static bool choose(bench_plan *plan, const char *pattern, weir_error *error)
                 choose(plan, benchmarks[k].base, error);
         }
     }
-    return found ||
-           command_fail(error, WEIR_BAD_INPUT, "there is no case \"%s\"; did you mean %s?\nSee `weir bench --list`.",
-                        pattern, command_nearest(pattern, names, benchmark_count));
+    if (!found)
+        command_fail(error, WEIR_BAD_INPUT, "there is no case \"%s\"; did you mean %s?\nSee `weir bench --list`.",
+                     pattern, command_nearest(pattern, names, benchmark_count));
+    free(names);
 }
 
 static bool choose_cases(bench_plan *plan, weir_error *error)

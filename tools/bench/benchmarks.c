@@ -30,8 +30,8 @@ static const double QUICK_DURATION = 0.1;
         "pipeline.solver=" solver " solver." solver ".tolerance=0.001", SMALL, .duration = 1, .device = "cpu",         \
                                                                                .aim = AIM_SECONDS
 #define SUPPORT(smoothing)                                                                                             \
-    "support-" smoothing, "18,000 particles for 0.7 s: light with summation density and the smoothing " smoothing,     \
-        &column, "solver.wcsph.density=summation pipeline.smoothing=" smoothing, SMALL, .duration = 0.7,               \
+    "support-" smoothing, "18,000 particles for 0.5 s: light with summation density and the smoothing " smoothing,     \
+        &column, "solver.wcsph.density=summation pipeline.smoothing=" smoothing, SMALL, .duration = 0.5,               \
                                                                                         .device = "cpu"
 #define DAM(wall)                                                                                                      \
     "dam-" wall, "the 2D dam break of Zhu et al., 1,681 particles for 2 s, with the wall " wall, &dam,                 \

@@ -1,0 +1,2 @@
+weir_add_test(bench test_bench.c)
+add_dependencies(test_bench weir_command weir_plugins)
