@@ -33,10 +33,10 @@ static double kernel(double fall, int dimension)
 }
 
 /* Dividing by the kernel sum smooths the surface and keeps spray, which would lie below any level. The floor gives a
- * lone particle a drop of about its own volume. */
+ * lone particle a drop of its own volume, or two thirds of it in 3D. */
 static double particle_weight(const field *water, point_grid *grid, point at)
 {
-    double floor_of_sum = water->dimension == 2 ? 0.24 : 0.12, sum = 0;
+    double floor_of_sum = water->dimension == 2 ? 0.09 : 0.04, sum = 0;
     grid_search(grid, widened((bounds){at, at}, water->radius));
     for (size_t k = 0; k < grid->found_count; k++) {
         point apart = minus(grid->points[grid->found[k]], at);
