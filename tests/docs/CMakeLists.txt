@@ -1,0 +1,7 @@
+if(TARGET weir_command)
+  foreach(name pages lessons)
+    weir_add_test(docs_${name} test_${name}.c)
+    add_dependencies(test_docs_${name} weir_command weir_plugins)
+  endforeach()
+  set_tests_properties(docs_lessons PROPERTIES LABELS long)
+endif()
