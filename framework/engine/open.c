@@ -192,28 +192,28 @@ static void set_up(weir_simulation *sim)
         start_plugins(sim);
 }
 
-weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalog, const weir_options *given,
+weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalog, const weir_options *options,
                            weir_error *error)
 {
     double start = clock_seconds();
-    weir_options options = {0};
-    if (given)
-        memcpy(&options, given, given->size < sizeof options ? given->size : sizeof options);
+    weir_options known = {0};
+    if (options)
+        memcpy(&known, options, options->size < sizeof known ? options->size : sizeof known);
     weir_simulation *sim = allocate(1, sizeof *sim, error);
     if (!sim)
         return NULL;
-    sim->log = options.log;
+    sim->log = known.log;
     sim->starting = true;
-    join_ranks(sim, &options);
+    join_ranks(sim, &known);
     sim->description = failed(sim) ? NULL : case_create(config, catalog, sim->log, &sim->error);
-    if (sim->description && open_device(sim, &options)) {
+    if (sim->description && open_device(sim, &known)) {
         sim->summary.dimension = sim->description->dimension;
         sim->summary.duration = sim->description->duration;
         sim->summary.step_limit = sim->description->steps;
         sim->shapes = load_code(sim) ? geometry_create(sim->description, sim->log, &sim->error) : NULL;
+        if (sim->shapes && check_size(sim))
+            set_up(sim);
     }
-    if (sim->shapes && check_size(sim))
-        set_up(sim);
     if (!outcome(sim, error)) {
         weir_close(sim);
         return NULL;
