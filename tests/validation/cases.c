@@ -251,11 +251,20 @@ static void score_kleefsman(trial *run)
     trial_report(run, "peak", 100 * (peak / 10110 - 1));
 }
 
-/* The first rise through 500 Pa after which the sensor stays loaded. A stray drop strikes as hard, but only once. */
+static bool stays_wet(const trial *run, size_t sensor, double from)
+{
+    int lead = 0; /* of the wet readings over the dry ones */
+    for (size_t row = 0; row < run->series.rows; row++)
+        if (trial_value(run, row, 0) > from && trial_value(run, row, 0) <= from + 0.1)
+            lead += trial_value(run, row, sensor) > 100 ? 1 : -1;
+    return lead >= 0;
+}
+
+/* The first rise through 500 Pa after which the sensor is mostly wet. Spray strikes as hard, but leaves it dry. */
 static double find_impact(const trial *run, size_t sensor, double from)
 {
     double time = trial_crossing(run, sensor, 500, from);
-    while (trial_mean(run, sensor, time + 0.02, time + 0.1) < 250)
+    while (!isnan(time) && !stays_wet(run, sensor, time))
         time = trial_crossing(run, sensor, 500, time + SLOSHING_INTERVAL);
     return time;
 }

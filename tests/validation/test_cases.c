@@ -127,7 +127,7 @@ static void kleefsmans_wave_arrives_on_time(void **state)
 static void sloshing_strikes_on_time(void **state)
 {
     (void)state;
-    trial run = SCORE("sloshing", "simulation.spacing=0.011625", "simulation.duration=5.8");
+    trial run = SCORE("sloshing", "simulation.spacing=0.00775", "simulation.duration=5.8");
     for (int impact = 1; impact <= 3; impact++)
         assert_near(trial_figure(&run, formatted("impact%d", impact)), 0, 0.1);
 }
