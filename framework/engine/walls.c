@@ -237,7 +237,8 @@ void renew_walls(weir_simulation *sim)
         wake_sites(sim);
     if (sim->scene.walls & WEIR_WALLS_NEAREST) {
         pass_arguments arguments = sim->arguments;
-        arguments.reach = sim->scene.largest_support + sim->scene.skin;
+        bool relaxing = !sim->boundary->size; /* then walls act on the first layer of particles alone */
+        arguments.reach = (relaxing ? 1.1f * sim->scene.spacing : sim->scene.largest_support) + sim->scene.skin;
         run_own(sim, KERNEL_find_contacts, &arguments);
     }
     if (sim->boundary->emit) {
