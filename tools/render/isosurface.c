@@ -5,6 +5,8 @@
 #include "report/cells.h"
 #include "report/memory.h"
 
+#include <assert.h>
+
 static const double RADIUS = 2; /* of the smoothing kernel, in spacings */
 static const double LOWEST_LEVEL = 0.2, HIGHEST_LEVEL = 0.8, VOLUME_TOLERANCE = 0.002;
 enum { MOST_TRIALS = 6 };
@@ -150,6 +152,7 @@ static uint32_t crossing(march *state, int a, int b)
 static void add_face(march *state, uint32_t a, uint32_t b, uint32_t c, point outward)
 {
     surface_mesh *mesh = &state->mesh;
+    assert(mesh->vertices);
     point first = mesh->vertices[a], across = mesh->dimension == 3 ? minus(mesh->vertices[c], first) : (point){0, 0, 1};
     point normal = outer(minus(mesh->vertices[b], first), across);
     bool turned = inner(normal, outward) < 0;

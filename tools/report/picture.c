@@ -211,6 +211,13 @@ static bool draw_panel(drawing *state, const picture_panel *panels, size_t index
     return read;
 }
 
+/* A round step that leaves room for long numbers: gnuplot's own choice ignores the colour bar's width. */
+static double tick_step(field_scale scale, double pixels)
+{
+    double least = (scale.high - scale.low) * 42 / pixels, power = pow(10, floor(log10(least)));
+    return power * (least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+}
+
 static void begin_drawing(const drawing *state)
 {
     const picture *about = state->about;
@@ -224,10 +231,10 @@ static void begin_drawing(const drawing *state)
         fprintf(script, "%s%d '#%06x'", stop ? ", " : "", stop, palette_colour(stop / (PALETTE_STOPS - 1.0)));
     double width = fmin(0.5, 420.0 / about->width);
     fprintf(script,
-            ")\nset cbrange [%.9g:%.9g]\nset format cb '%%g'\nset cbtics scale 0 offset 0, 0.3 font ',%d'\n"
+            ")\nset cbrange [%.9g:%.9g]\nset format cb '%%g'\nset cbtics %.9g scale 0 offset 0, 0.3 font ',%d'\n"
             "set colorbox horizontal user origin %.4f, %.4f size %.4f, %.4f noborder\nset label 2 ",
-            about->scale.low, about->scale.high, state->vector ? 11 : 8, 0.6 - width / 2, 36.0 / state->height, width,
-            12.0 / state->height);
+            about->scale.low, about->scale.high, tick_step(about->scale, width * about->width), state->vector ? 11 : 8,
+            0.6 - width / 2, 36.0 / state->height, width, 12.0 / state->height);
     quote_gnuplot(script, about->scale.label);
     fprintf(script, " at screen %.4f, screen %.4f right\nset multiplot\n", 0.585 - width / 2, 42.0 / state->height);
 }
