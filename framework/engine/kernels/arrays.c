@@ -90,7 +90,7 @@ WEIR_INLINE weir_box next_box(const box_arguments *given, uint32_t first, uint32
 {
     weir_place place = weir_at(given->points.position, given->points.stride, first, 1, NULL);
     vector low = weir_load_vector(place), high = low;
-    for (place.index++; place.index < end; place.index++) {
+    while (++place.index != end) {
         vector at = weir_load_vector(place);
         vector lower = make_vector(min(at.x, low.x), min(at.y, low.y), min(at.z, low.z));
         vector higher = make_vector(max(at.x, high.x), max(at.y, high.y), max(at.z, high.z));
