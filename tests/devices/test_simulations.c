@@ -25,21 +25,20 @@ static const char *point(int dimension, double x, double y, double z)
     return dimension == 2 ? formatted("%g %g", x, y) : formatted("%g %g %g", x, y, z);
 }
 
-/* Water in a tank's corner. Each particle is a body of water, off its lattice site and with a velocity of its own. */
+/* Water in a tank's corner. Each particle is a body of water with a velocity of its own, and is moved off its site. */
 static const char *disordered_case(int dimension)
 {
     char *text;
     size_t bytes;
     FILE *file = open_memstream(&text, &bytes);
-    fprintf(file, "[simulation]\ndimension = %d\nspacing = %g\nduration = 9\nreference_speed = %g\n", dimension,
-            SPACING, SPEED);
+    fprintf(file, "[simulation]\ndimension = %d\nspacing = %g\nduration = 9\nreference_speed = %g\njitter = 0.1\n",
+            dimension, SPACING, SPEED);
     fprintf(file, "[tank]\nmin = %s\nmax = %s\n", point(dimension, 0, 0, 0), point(dimension, 0.3, 0.3, 0.14));
     srand48(1);
     for (int site = 0, side = dimension == 2 ? 11 : 5; site < pow(side, dimension); site++) {
         double low[3], velocity[3];
         for (int axis = 0, rest = site; axis < 3; axis++, rest /= side) {
-            /* The layer at a wall keeps its distance, or the set-up would relax the disorder away. */
-            low[axis] = rest % side ? SPACING * (rest % side + 0.1 * jitter()) : 0;
+            low[axis] = SPACING * (rest % side);
             velocity[axis] = 0.1 * SPEED * jitter();
         }
         fprintf(file, "[water.w%d]\nmin = %s\nmax = %s\nvelocity = %s\n", site,
