@@ -168,7 +168,7 @@ static weir_config *read_file(const char *path, const char *named_at, file_chain
 static weir_config *with_base(weir_config *own, file_chain *chain, weir_error *error)
 {
     config_section *simulation = own ? config_find_section(own, "simulation") : NULL;
-    config_setting *found = config_find(simulation, "extends");
+    config_setting *found = simulation ? config_find(simulation, "extends") : NULL;
     if (!found)
         return own;
     config_setting extends = *found;

@@ -26,7 +26,7 @@ static const char *next_item(const char *text, size_t *length)
 }
 
 #define FOR_EACH_ITEM(item, length, text)                                                                              \
-    for (const char *item = next_item(text, &(length)); item; item = next_item((item) + (length), &(length)))
+    for (const char *(item) = next_item(text, &(length)); (item); (item) = next_item((item) + (length), &(length)))
 
 static size_t count_items(const char *text)
 {

@@ -24,8 +24,7 @@ static void saved_forms_give_the_clean_result(void **state)
         "# t x\n0 1.5\n0.5 -2\n1 3\n",
         "Roll, test 5\n2024\nRate,200\n\nt / s, x / m\n0, 1.5\n\n# pause\n0.5, -2\n,\n1, 3\n\nSource: a tank\n",
         "\"t\",\"x\n[m]\"\n\"0\",\"1,5\"\n\"0,5\",\"-2\"\n\"1\",\"3\"\n",
-        "t,x,\ns,m,\n0,1.5,\n0.5,\xe2\x88\x92"
-        "2,\nt,x,\n1,3,\n",
+        "t,x,\ns,m,\n0,1.5,\n0.5,\u22122,\nt,x,\n1,3,\n",
         ",t,x\n0,0,1.5\n1,0.5,-2\n2,1,3\n",
         ";;\n;t;x\n;0;1.5\n;0.5;-2\n;1;3\n",
     };
