@@ -205,6 +205,18 @@ WEIR_FUNCTION bool contact_misleads(const wall_view *view, face_hit hit, int32_t
     return fabsf(wall_measured(view, contact, at).distance - sqrtf(hit.squared)) > 0.5f * WALL_SLACK * view->spacing;
 }
 
+/* Near a knife edge a particle is close behind the far side too, which is no second wall. */
+WEIR_FUNCTION bool beyond_rim(const wall_view *view, const contact_search *search, const wall_face *face)
+{
+    for (int k = 0; k < search->count; k++) {
+        int32_t rim = search->contacts[k].rim;
+        if (rim >= 0 && view->faces[rim].body == face->body &&
+            point_dot(view->faces[rim].normal, face->normal) > WALL_SMOOTH_COSINE)
+            return true;
+    }
+    return false;
+}
+
 WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *search, face_hit hit, point stored)
 {
     const wall_face *face = &view->faces[hit.face];
@@ -214,7 +226,8 @@ WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *
     point overhang = point_along(gap, face->normal, -height); /* from the face to the foot on its plane */
     bool close = point_dot(overhang, overhang) <= slack * slack;
     int kind = face_kind(face, hit.feature);
-    if ((kind == EDGE_OPEN && !close) || (search->count > 0 && height < -slack))
+    if ((kind == EDGE_OPEN && !close) || (search->count > 0 && height < -slack) ||
+        (height < 0 && beyond_rim(view, search, face)))
         return false;
     if (search->count > 0) {
         bool at_rim = kind == EDGE_CONVEX || kind == EDGE_TIP;

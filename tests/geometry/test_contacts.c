@@ -130,6 +130,19 @@ static void mirror_images_share_a_convex_edge(void **state)
     }
 }
 
+static void the_far_side_of_a_knife_edge_is_not_a_contact(void **state)
+{
+    (void)state;
+    geometry *shapes = open_scene(2, spacing, DROP_2D "[solid.a]\nshape = polygon\npoints = 0 0, -0.8 -0.6, 0 -0.6\n");
+    point up_the_ramp = point_of(0.8f, 0.6f, 0), normal = point_of(-0.6f, 0.8f, 0);
+    for (int k = 1; k < 200; k++) {
+        point place = sample_point(k, point_of(-0.01f, 0.0002f, 0), point_of(-0.001f, 0.004f, 0));
+        near_walls found = near(shapes, point_along(point_scale(up_the_ramp, place.x), normal, place.y));
+        assert_int_equal(found.count, 1);
+        assert_near(found.walls[0].distance, place.y, 1e-6);
+    }
+}
+
 /* The nearest contact agrees with the true distance, and still does after the particle has moved within its slack. */
 static void check_nearest(const geometry *shapes, point low, point high, float margin, float moved_margin)
 {
@@ -238,6 +251,7 @@ int main(void)
         cmocka_unit_test(the_seam_between_two_boxes_is_one_wall),
         cmocka_unit_test(a_curved_wall_is_one_wall),
         cmocka_unit_test(mirror_images_share_a_convex_edge),
+        cmocka_unit_test(the_far_side_of_a_knife_edge_is_not_a_contact),
         cmocka_unit_test(contacts_follow_edges_and_tips),
         cmocka_unit_test(contacts_follow_a_wedge_and_a_step),
         cmocka_unit_test(the_far_side_of_a_plate_is_not_a_contact),

@@ -42,6 +42,18 @@ static void every_solver_with_every_wall_in_3d(void **state)
         expect_dam_break(text, pair, 0.7);
 }
 
+/* Summation density feels every image that comes or goes at the lip. */
+static void every_wall_launches_water_off_a_ramp(void **state)
+{
+    (void)state;
+    const char *text = PLANE(0.025) "[solver.wcsph]\ndensity = summation\n"
+                                    "[tank]\nmin = 0 0\nmax = 0.8 0.8\n"
+                                    "[water.column]\nmin = 0 0\nmax = 0.35 0.4\n"
+                                    "[solid.ramp]\nshape = polygon\npoints = 0.45 0, 0.65 0, 0.65 0.15\n";
+    FOR_PLUGINS (wall, WEIR_BOUNDARY)
+        expect_dam_break(text, formatted("pipeline.boundary=%s", wall), 1);
+}
+
 /* Only the spacing is coarser than in the file. */
 static void every_solver_with_every_wall_in_a_shipped_case(void **state)
 {
@@ -63,6 +75,7 @@ static void every_solver_with_every_wall_in_a_shipped_case(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(every_pipeline_in_2d), FLOW_TEST(every_solver_with_every_wall_in_3d),
+                                       FLOW_TEST(every_wall_launches_water_off_a_ramp),
                                        FLOW_TEST(every_solver_with_every_wall_in_a_shipped_case)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,7 +48,7 @@ static void no_slip_flow_converges(void **state)
     }
 }
 
-/* Half spaces once counted double at the wedge's feet. */
+/* Its blunt feet try the half spaces. */
 static void water_rests_on_a_wedge(void **state)
 {
     (void)state;
