@@ -73,6 +73,10 @@ WEIR_INLINE whole to_whole(real value)
 #define splat(value) ((value)-zero)
 #define select(where, yes, no) weir_select(where, splat(yes), splat(no))
 
+typedef struct weir_roots {
+    real root, inverse;
+} weir_roots;
+
 /* Single instructions are written as such: the intrinsics' header would take longer to compile than a plugin. */
 #if WEIR_LANES > 1 && defined(__x86_64__)
 #if WEIR_LANES == 4
@@ -106,12 +110,20 @@ WEIR_INLINE real root(real value)
     return value;
 }
 
+/* By the exponent, for normal numbers. Pair loops are short of multipliers, and not of adders. */
+WEIR_INLINE real weir_halve(real value)
+{
+    return (real)((whole)value - (1 << 23));
+}
+
 /* The hardware's estimate and one Newton step: good to rounding, for values above zero. */
-WEIR_INLINE real inverse_root(real value)
+WEIR_INLINE weir_roots weir_both_roots(real value)
 {
     real estimate;
     WEIR_UNARY(WEIR_ESTIMATE("rsqrt"), estimate, value);
-    return (0.5f * estimate) * (3.0f - (value * estimate) * estimate);
+    real rough_root = value * estimate, correction = 3.0f - rough_root * estimate;
+    weir_roots roots = {weir_halve(rough_root) * correction, weir_halve(estimate) * correction};
+    return roots;
 }
 
 /* Bit k is set if the mask holds in lane k. */
@@ -148,13 +160,15 @@ WEIR_INLINE real root(real value)
     return value;
 }
 
-WEIR_INLINE real inverse_root(real value)
+WEIR_INLINE weir_roots weir_both_roots(real value)
 {
 #ifdef __CUDA_ARCH__
-    return rsqrtf(value);
+    real inverse = rsqrtf(value);
 #else
-    return 1.0f / root(value);
+    real inverse = 1.0f / root(value);
 #endif
+    weir_roots roots = {value * inverse, inverse};
+    return roots;
 }
 
 WEIR_INLINE uint32_t lane_bits(mask where)
@@ -171,6 +185,11 @@ WEIR_INLINE uint32_t lane_bits(mask where)
 #define clamp(value, low, high) min(high, max(low, value))
 #define any(where) (lane_bits(where) != 0)
 #define tiny 1e-30f /* keeps a divisor above zero */
+
+WEIR_INLINE real inverse_root(real value)
+{
+    return weir_both_roots(value).inverse;
+}
 
 WEIR_INLINE real absolute(real value)
 {

@@ -84,7 +84,7 @@ WEIR_INLINE void weir_check(weir_context here, uint32_t slot, real check)
 /* A pair, as far as it is known before its kernel is. */
 typedef struct weir_gap {
     vector r;
-    real squared, inverse_distance, support, inverse_support;
+    real squared, distance, inverse_distance, support, inverse_support;
     uint32_t index;
 } weir_gap;
 
@@ -129,7 +129,9 @@ WEIR_INLINE weir_gap weir_find_gap(weir_context here, int set, vector centre, ui
     gap.squared = WEIR_GAP_FLOOR(&launch->scene) + gap.r.x * gap.r.x + gap.r.y * gap.r.y;
     if (WEIR_DIMENSION == 3)
         gap.squared += gap.r.z * gap.r.z;
-    gap.inverse_distance = inverse_root(gap.squared);
+    weir_roots roots = weir_both_roots(gap.squared);
+    gap.distance = roots.root;
+    gap.inverse_distance = roots.inverse;
     bool adaptive = here.adaptive < 0 ? launch->scene.adaptive : here.adaptive;
     gap.support = adaptive ? weir_pair_support(here, set, index) : splat(launch->scene.support);
     gap.inverse_support = adaptive ? 1.0f / gap.support : splat(1.0f / launch->scene.support);
@@ -164,16 +166,15 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
         n->live = gap.squared < n->support * n->support;
         if (WEIR_LANES == 1 && !any(n->live))
             continue;
-        kernel_value kernel =
-            weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.squared * gap.inverse_distance,
-                        gap.inverse_distance, gap.support, gap.inverse_support);
+        kernel_value kernel = weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.distance,
+                                          gap.inverse_distance, gap.inverse_support);
         if (WEIR_LOOKS_AHEAD)
             n->ahead = weir_find_gap(here, set, n->centre, n->next[0]);
         n->index = gap.index;
         n->r = gap.r;
         n->apart = n->live & (gap.squared > 2.0f * WEIR_GAP_FLOOR(scene));
         n->inverse_distance = gap.inverse_distance;
-        n->distance = gap.squared * gap.inverse_distance;
+        n->distance = gap.distance;
         n->w = kernel.w;
         n->slope = kernel.slope;
         n->gradient = scale(n->r, kernel.slope);

@@ -71,16 +71,17 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
 {
     vector velocity = own(velocity), sum = zero_vector, shear = zero_vector;
     real pressure = own(pressure), inverse_density = 1.0f / own(density), rate = zero;
-    float friction = scene->density * artificial_damping(scene);
+    float friction = scene->density * artificial_damping(scene), viscosity = laminar_viscosity(scene);
     WEIR_NEIGHBOURS (n) {
         vector relative = subtract(velocity, other(velocity, n));
         real weight = other(volume, n) * n.slope, closing = dot(relative, n.r);
         real push = friction * closing_rate(closing, &n) - (pressure + other(pressure, n));
         sum = add_scaled(sum, n.r, weight * push);
-        shear = add_scaled(shear, relative, weight);
+        if (viscosity > 0)
+            shear = add_scaled(shear, relative, weight);
         rate += weight * closing;
     }
-    sum = scale(add_scaled(sum, shear, 2.0f * scene->viscosity * scene->density), inverse_density);
+    sum = scale(add_scaled(sum, shear, 2.0f * viscosity * scene->density), inverse_density);
 
     real squeeze = scene->density * inverse_density; /* the wall is as compressed as the water beside it */
     WEIR_WALL_NEIGHBOURS (n) {

@@ -4,12 +4,23 @@
 
 #include <weir/plugin.h>
 
-/* alpha c h in m^2/s, with c = 10 U and h = R / 2. It acts like a viscosity of alpha c h / (4 (d + 2)), and only tops
- * the physical one up to that, so that a resolved viscous flow has the viscosity that the user gave. */
+/* m^2/s: the viscosity that Monaghan's term amounts to, alpha c h / (4 (d + 2)), with c = 10 U and h = R / 2. */
+WEIR_INLINE float least_viscosity(const weir_scene *scene)
+{
+    return scene->artificial_viscosity * scene->reference_speed * scene->support * (1.25f / (WEIR_DIMENSION + 2));
+}
+
+/* m^2/s, of Morris's term. It is left out under a hundredth of the least, which Monaghan's term then carries. */
+WEIR_INLINE float laminar_viscosity(const weir_scene *scene)
+{
+    return scene->viscosity < 0.01f * least_viscosity(scene) ? 0 : scene->viscosity;
+}
+
+/* alpha c h in m^2/s. It only tops the physical viscosity up, so that a resolved viscous flow has the one that the user
+ * gave. */
 WEIR_INLINE float artificial_damping(const weir_scene *scene)
 {
-    float damping = scene->artificial_viscosity * 5.0f * scene->reference_speed * scene->support -
-                    4.0f * (WEIR_DIMENSION + 2) * scene->viscosity;
+    float damping = 4.0f * (WEIR_DIMENSION + 2) * (least_viscosity(scene) - laminar_viscosity(scene));
     return damping > 0 ? damping : 0;
 }
 
@@ -29,13 +40,13 @@ WEIR_INLINE real artificial_viscosity(const weir_scene *scene, real closing, con
 WEIR_INLINE vector pair_viscosity(const weir_scene *scene, vector relative, const weir_pair *n)
 {
     return add_scaled(scale(n->gradient, artificial_viscosity(scene, dot(relative, n->r), n)), relative,
-                      2.0f * scene->viscosity * n->slope);
+                      2.0f * laminar_viscosity(scene) * n->slope);
 }
 
 /* The longest step at which both terms, taken explicitly, are stable. */
 WEIR_INLINE float viscous_max_dt(const weir_scene *scene)
 {
-    float viscosity = scene->viscosity + artificial_damping(scene) / (2.0f * (WEIR_DIMENSION + 2));
+    float viscosity = laminar_viscosity(scene) + artificial_damping(scene) / (2.0f * (WEIR_DIMENSION + 2));
     return viscosity > 0 ? 0.025f * scene->support * scene->support / viscosity : INFINITY;
 }
 

@@ -160,9 +160,10 @@ WEIR_PASS(place_ghosts, WEIR_WALL, READS(mirrors), PARENT(position, nearest_wall
     if (any(shortfalls[0] + shortfalls[1] + shortfalls[2] > 0.0f))
         from_ghost = add(from_ghost, combine_normals(&walls, set, shortfalls, &meet));
     put(position, subtract(parent(position), from_ghost));
-    /* A particle that touches a convex edge keeps its image, or water would settle on the edge. */
-    real touching = clamp(1.8f - 2.0f * length(ghost.from_foot) / scene->spacing, zero, 1.0f);
-    put(volume, (cover + (1.0f - cover) * touching) * ghost.weight * scene->volume);
+    /* A particle that comes closer to a convex edge than a lattice would, 0.7 spacings, regains its faded image. It
+     * would otherwise settle on the edge. */
+    real touching = clamp((0.7f - length(ghost.from_foot) / scene->spacing) / 0.4f, zero, 1.0f);
+    put(volume, (cover + touching * max(zero, 1.0f - 4.0f * cover)) * ghost.weight * scene->volume);
     put(normal, select_vector(single, normal, unit_vector(ghost.from_foot)));
     put(no_slip, no_slip);
     put(body, body);

@@ -36,11 +36,13 @@ WEIR_INLINE kernel_value kernel_shape(int type, real distance, real inverse_supp
 }
 
 WEIR_INLINE kernel_value weir_kernel(const weir_scene *scene, int type, real distance, real inverse_distance,
-                                     real support, real inverse_support)
+                                     real inverse_support)
 {
     real per_volume = dimension_power(inverse_support),
-         factor = -scene->gradient_scale * per_volume * square(inverse_support);
-    kernel_value value = kernel_shape(type, distance, inverse_support, factor, inverse_distance * (support * factor));
+         steepness = -scene->gradient_scale *
+                     (WEIR_DIMENSION == 2 ? per_volume * inverse_support : square(square(inverse_support)));
+    kernel_value value =
+        kernel_shape(type, distance, inverse_support, steepness * inverse_support, steepness * inverse_distance);
     value.w *= scene->kernel_scale * per_volume;
     return value;
 }
@@ -48,7 +50,7 @@ WEIR_INLINE kernel_value weir_kernel(const weir_scene *scene, int type, real dis
 /* The scene's kernel at any distance. Pair loops have it ready, as n.w and n.slope. */
 WEIR_INLINE kernel_value kernel_at(const weir_scene *scene, real distance, real support)
 {
-    return weir_kernel(scene, scene->kernel, distance, 1.0f / max(distance, 1e-6f * support), support, 1.0f / support);
+    return weir_kernel(scene, scene->kernel, distance, 1.0f / max(distance, 1e-6f * support), 1.0f / support);
 }
 
 /* Sums over one layer of the starting lattice, seen from `height` above one of its sites: w is the sum of V W, and

@@ -32,7 +32,7 @@ typedef struct weir_context {
     const weir_launch *launch;
     uint32_t index;
     int set;
-    int kernel; /* the kernel, if it is known and every support is the same; else -1 */
+    int kernel, adaptive; /* the scene's, in a copy of the pass that is made for them; else -1 */
 } weir_context;
 
 WEIR_INLINE weir_place weir_at(const void *data, uint64_t stride, uint64_t index, int broadcast, const int32_t *parents)
@@ -84,7 +84,7 @@ WEIR_INLINE void weir_check(weir_context here, uint32_t slot, real check)
 /* A pair, as far as it is known before its kernel is. */
 typedef struct weir_gap {
     vector r;
-    real squared, inverse_distance;
+    real squared, distance, inverse_distance, support, inverse_support;
     uint32_t index;
 } weir_gap;
 
@@ -108,6 +108,17 @@ typedef struct weir_pair {
 #define WEIR_LOOKS_AHEAD (WEIR_LANES >= 8)
 #define WEIR_GAP_FLOOR(scene) (1e-12f * (scene)->support * (scene)->support) /* keeps coincident particles finite */
 
+WEIR_INLINE real weir_pair_support(weir_context here, int set, uint32_t index)
+{
+    const weir_launch *launch = here.launch;
+    if (here.set == WEIR_WALL && set == WEIR_WALL)
+        return splat(launch->scene.support);
+    if (here.set == WEIR_WALL)
+        return splat(launch->lists[set].support[index]);
+    real mine = weir_load_real(weir_at(launch->support, 0, here.index, 0, NULL));
+    return set == WEIR_WALL ? mine : 0.5f * (mine + launch->lists[set].support[index]);
+}
+
 WEIR_INLINE weir_gap weir_find_gap(weir_context here, int set, vector centre, uint32_t index)
 {
     const weir_launch *launch = here.launch;
@@ -118,28 +129,13 @@ WEIR_INLINE weir_gap weir_find_gap(weir_context here, int set, vector centre, ui
     gap.squared = WEIR_GAP_FLOOR(&launch->scene) + gap.r.x * gap.r.x + gap.r.y * gap.r.y;
     if (WEIR_DIMENSION == 3)
         gap.squared += gap.r.z * gap.r.z;
-    gap.inverse_distance = inverse_root(gap.squared);
+    weir_roots roots = weir_both_roots(gap.squared);
+    gap.distance = roots.root;
+    gap.inverse_distance = roots.inverse;
+    bool adaptive = here.adaptive < 0 ? launch->scene.adaptive : here.adaptive;
+    gap.support = adaptive ? weir_pair_support(here, set, index) : splat(launch->scene.support);
+    gap.inverse_support = adaptive ? 1.0f / gap.support : splat(1.0f / launch->scene.support);
     return gap;
-}
-
-WEIR_INLINE real weir_pair_support(weir_context here, int set, uint32_t index)
-{
-    const weir_launch *launch = here.launch;
-    if (here.kernel >= 0 || !launch->scene.adaptive || (here.set == WEIR_WALL && set == WEIR_WALL))
-        return splat(launch->scene.support);
-    if (here.set == WEIR_WALL)
-        return splat(launch->lists[set].support[index]);
-    real mine = weir_load_real(weir_at(launch->support, 0, here.index, 0, NULL));
-    return set == WEIR_WALL ? mine : 0.5f * (mine + launch->lists[set].support[index]);
-}
-
-WEIR_INLINE kernel_value weir_pair_kernel(weir_context here, int set, weir_gap gap)
-{
-    const weir_scene *scene = &here.launch->scene;
-    real support = weir_pair_support(here, set, gap.index);
-    real inverse_support = here.kernel < 0 && scene->adaptive ? 1.0f / support : splat(1.0f / scene->support);
-    return weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.squared * gap.inverse_distance,
-                       gap.inverse_distance, support, inverse_support);
 }
 
 WEIR_INLINE weir_pair weir_first_pair(weir_context here, int set)
@@ -160,21 +156,25 @@ WEIR_INLINE weir_pair weir_first_pair(weir_context here, int set)
 
 WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
 {
+    const weir_scene *scene = &here.launch->scene;
     while (n->next != n->end) {
         weir_gap gap = WEIR_LOOKS_AHEAD ? n->ahead : weir_find_gap(here, set, n->centre, *n->next);
         n->next++;
-        n->support = weir_pair_support(here, set, gap.index);
+        if (here.adaptive == 0) /* so that the compiler sees them to be the same for every pair */
+            gap.support = splat(scene->support), gap.inverse_support = splat(1.0f / scene->support);
+        n->support = gap.support;
         n->live = gap.squared < n->support * n->support;
         if (WEIR_LANES == 1 && !any(n->live))
             continue;
-        kernel_value kernel = weir_pair_kernel(here, set, gap);
+        kernel_value kernel = weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.distance,
+                                          gap.inverse_distance, gap.inverse_support);
         if (WEIR_LOOKS_AHEAD)
             n->ahead = weir_find_gap(here, set, n->centre, n->next[0]);
         n->index = gap.index;
         n->r = gap.r;
-        n->apart = n->live & (gap.squared > 2.0f * WEIR_GAP_FLOOR(&here.launch->scene));
+        n->apart = n->live & (gap.squared > 2.0f * WEIR_GAP_FLOOR(scene));
         n->inverse_distance = gap.inverse_distance;
-        n->distance = gap.squared * gap.inverse_distance;
+        n->distance = gap.distance;
         n->w = kernel.w;
         n->slope = kernel.slope;
         n->gradient = scale(n->r, kernel.slope);
@@ -218,19 +218,26 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
                                  WEIR_UNUSED const struct name##_slots *weir_slots,                                    \
                                  WEIR_UNUSED const weir_scene *scene, WEIR_UNUSED const struct settings *settings)
 
-#define WEIR_CALL(name, set, kernel, launch, index)                                                                    \
+#define WEIR_CALL(name, set, kernel, adaptive, launch, index)                                                          \
     do {                                                                                                               \
-        weir_context here = {launch, index, set, kernel};                                                              \
+        weir_context here = {launch, index, set, kernel, adaptive};                                                    \
         name##_body(here, (const struct name##_slots *)(launch)->slots, &(launch)->scene,                              \
                     (const struct settings *)(launch)->settings);                                                      \
     } while (0)
 
-/* On the fast devices, pair loops have a copy of their own for the two common kernels at constant support. */
-#if WEIR_LANES >= 8 || defined(__CUDACC__)
-#define WEIR_SPECIAL(launch, loops, type) ((loops) && !(launch)->scene.adaptive && (launch)->scene.kernel == (type))
+/* On the fast devices, pair loops have a copy of their own for each of the two common kernels at constant support, and
+ * on the widest vectors at adaptive support too. */
+#ifdef __CUDACC__
+#define WEIR_HAS_COPY(adapts) (!(adapts))
 #else
-#define WEIR_SPECIAL(launch, loops, type) false
+#define WEIR_HAS_COPY(adapts) (WEIR_LANES >= ((adapts) ? 16 : 8))
 #endif
+#define WEIR_COPY(name, set, type, adapts)                                                                             \
+    if (loops && WEIR_HAS_COPY(adapts) && WEIR_LAUNCH->scene.adaptive == (adapts) &&                                   \
+        WEIR_LAUNCH->scene.kernel == (type)) {                                                                         \
+        WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, type, adapts, WEIR_LAUNCH, index);                      \
+        return;                                                                                                        \
+    }
 
 #ifdef __CUDACC__
 #define WEIR_RUNNER(name) extern "C" __global__ void weir_gpu_##name(const __grid_constant__ weir_launch weir_given)
@@ -253,13 +260,11 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
     WEIR_RUNNER(name)                                                                                                  \
     {                                                                                                                  \
         const int loops WEIR_UNUSED = 0 WEIR_USES(WEIR_LOOPS, __VA_ARGS__);                                            \
-        if (WEIR_SPECIAL(WEIR_LAUNCH, loops, WEIR_WENDLAND)) {                                                         \
-            WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, WEIR_WENDLAND, WEIR_LAUNCH, index);                 \
-        } else if (WEIR_SPECIAL(WEIR_LAUNCH, loops, WEIR_CUBIC)) {                                                     \
-            WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, WEIR_CUBIC, WEIR_LAUNCH, index);                    \
-        } else {                                                                                                       \
-            WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, -1, WEIR_LAUNCH, index);                            \
-        }                                                                                                              \
+        WEIR_COPY(name, set, WEIR_WENDLAND, 0);                                                                        \
+        WEIR_COPY(name, set, WEIR_CUBIC, 0);                                                                           \
+        WEIR_COPY(name, set, WEIR_WENDLAND, 1);                                                                        \
+        WEIR_COPY(name, set, WEIR_CUBIC, 1);                                                                           \
+        WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, -1, -1, WEIR_LAUNCH, index);                            \
     }                                                                                                                  \
     static const weir_use name##_uses[] = {WEIR_USES(WEIR_USE, __VA_ARGS__)};                                          \
     WEIR_UNUSED static const weir_pass name = {                                                                        \

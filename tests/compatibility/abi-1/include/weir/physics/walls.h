@@ -30,8 +30,8 @@ WEIR_INLINE vector weir_wall_viscosity(const weir_scene *scene, vector relative,
     if (first_lane(no_slip) > 0.0f)
         return pair_viscosity(scene, relative, n);
     real speed = dot(relative, normal), height = dot(n->r, normal);
-    return scale(
-        normal, n->slope * (artificial_viscosity(scene, speed * height, n) * height + 2.0f * scene->viscosity * speed));
+    return scale(normal, n->slope * (artificial_viscosity(scene, speed * height, n) * height +
+                                     2.0f * laminar_viscosity(scene) * speed));
 }
 
 #endif
