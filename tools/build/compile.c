@@ -194,7 +194,8 @@ static bool explain(workshop *shop, const job *failed, weir_error *error)
     if (failed->set == GPU)
         return command_fail(error, WEIR_BAD_INPUT,
                             "%s compiles for the CPU but not for the GPU, where it is read as C++\n"
-                            "Functions that passes call need WEIR_FUNCTION. `weir build --no-gpu` leaves the GPU out.",
+                            "Functions that passes call need WEIR_FUNCTION, and nvcc must be of CUDA 12.8 or later.\n"
+                            "`weir build --no-gpu` leaves the GPU out.",
                             plan->source);
     if (failed->set != WEIR_SCALAR)
         return command_fail(error, WEIR_BAD_INPUT,
