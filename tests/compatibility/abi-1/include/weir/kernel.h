@@ -38,9 +38,8 @@ WEIR_INLINE kernel_value kernel_shape(int type, real distance, real inverse_supp
 WEIR_INLINE kernel_value weir_kernel(const weir_scene *scene, int type, real distance, real inverse_distance,
                                      real inverse_support)
 {
-    real per_volume = dimension_power(inverse_support),
-         steepness = -scene->gradient_scale *
-                     (WEIR_DIMENSION == 2 ? per_volume * inverse_support : square(square(inverse_support)));
+    real per_volume = dimension_power(inverse_support), per_area = square(inverse_support);
+    real steepness = -scene->gradient_scale * per_area * (WEIR_DIMENSION == 2 ? inverse_support : per_area);
     kernel_value value =
         kernel_shape(type, distance, inverse_support, steepness * inverse_support, steepness * inverse_distance);
     value.w *= scene->kernel_scale * per_volume;

@@ -10,8 +10,7 @@ WEIR_INLINE float least_viscosity(const weir_scene *scene)
     return scene->artificial_viscosity * scene->reference_speed * scene->support * (1.25f / (WEIR_DIMENSION + 2));
 }
 
-/* m^2/s, of Morris's term. Under a hundredth of the least, Monaghan's term carries it too, and Morris's can be skipped.
- */
+/* m^2/s, of Morris's term. It is left out under a hundredth of the least, which Monaghan's term then carries. */
 WEIR_INLINE float laminar_viscosity(const weir_scene *scene)
 {
     return scene->viscosity < 0.01f * least_viscosity(scene) ? 0 : scene->viscosity;
