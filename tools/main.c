@@ -2,6 +2,7 @@
 #include "command.h"
 #include "ranks.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,7 +83,8 @@ int main(int argc, char **argv)
         return WEIR_BAD_INPUT;
     }
     shorten_spinning(argv);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error to report, like a full disk */
+    mallopt(M_MMAP_THRESHOLD, 1 << 20); /* glibc would raise it, and keep freed arrays resident */
+    signal(SIGXFSZ, SIG_IGN);           /* a limit on file size is then an error to report, like a full disk */
     int status = ranks_join(argv[1]) ? dispatch(argc - 1, argv + 1) : WEIR_OK;
     if (status != WEIR_OK || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;
