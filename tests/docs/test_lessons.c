@@ -32,7 +32,10 @@ static void test_kernel(void **state)
 {
     (void)state;
     run_lesson("1-kernel");
-    assert_near(late("1-kernel/narrow", "deep") / 2943, 0.85, 0.04);
+    /* How far out the narrow one is depends on how its lattice happens to break up: from 3 to 20%. */
+    const char *error = "(v > 2943 ? v - 2943 : 2943 - v) / 2943";
+    assert_between(mean_of("1-kernel/narrow/series.csv", "deep", "$1 > 0.5", error),
+                   mean_of("1-kernel/usual/series.csv", "deep", "$1 > 0.5", error), 0.3);
     assert_near(late("1-kernel/usual", "deep") / 2943, 1, 0.02);
     assert_near(late("1-kernel/wide", "deep") / 2943, 1, 0.02);
     assert_true(late("1-kernel/wide", "max_speed") < late("1-kernel/usual", "max_speed") / 5);
