@@ -19,27 +19,15 @@ static double level_margin(const flow *run)
     return run->summary->dimension == 3 && sees_half_spaces(run) ? 0.012 : 0.01;
 }
 
-/* Pa, from 4 to 5 s. One probe would follow how the few particles beside it happen to lie. */
-static double mean_on_floor(flow *run, int probes)
-{
-    enum { STAGES = 37 };
-    double sum = 0;
-    for (int stage = 0; stage <= STAGES; stage++) {
-        flow_advance(run, 4 + (double)stage / STAGES);
-        for (int probe = 1; probe <= probes; probe++)
-            sum += flow_measure(run, formatted("floor%d", probe));
-    }
-    return sum / (probes * (STAGES + 1));
-}
-
-static void expect_still(const char *text, int dimension, double spacing, double floor_area, int probes)
+static void expect_still(const char *text, int dimension, double spacing, double floor_area, const char *const *probes)
 {
     FOR_EACH (pair, flow_pairs()) {
         flow *run = flow_open(text, formatted("%s; simulation.dimension=%d", pair, dimension));
         double mass = DENSITY * floor_area * DEPTH;
         assert_near((double)run->summary->particles * DENSITY * pow(spacing, dimension) / mass, 1, 1e-9);
         assert_near(flow_measure(run, "potential_energy") / (mass * GRAVITY * DEPTH / 2), 1, 1e-5);
-        double floor_pressure = mean_on_floor(run, probes) / (DENSITY * GRAVITY * DEPTH);
+        flow_advance(run, 4);
+        double floor_pressure = flow_mean_of_all(run, probes, 5, 37) / (DENSITY * GRAVITY * DEPTH);
         double level = 2 * range_of(run, "position", 1).mean / DEPTH;
         expect_within(run, floor_pressure, 1 - pressure_margin(run), 1 + pressure_margin(run));
         expect_within(run, level, 1 - level_margin(run), 1 + level_margin(run));
@@ -48,6 +36,7 @@ static void expect_still(const char *text, int dimension, double spacing, double
     }
 }
 
+/* One probe would follow how the few particles beside it happen to lie. */
 static void still_water_stays_still_in_2d(void **state)
 {
     (void)state;
@@ -55,7 +44,7 @@ static void still_water_stays_still_in_2d(void **state)
                               "[water.a]\nmin = 0 0\nmax = 0.2 0.5\n"
                               "[probe.floor1]\nat = 0.025 0\n[probe.floor2]\nat = 0.075 0\n"
                               "[probe.floor3]\nat = 0.125 0\n[probe.floor4]\nat = 0.175 0\n",
-                 2, 0.025, 0.2, 4);
+                 2, 0.025, 0.2, LIST_OF("floor1", "floor2", "floor3", "floor4"));
 }
 
 static void still_water_stays_still_in_3d(void **state)
@@ -63,8 +52,8 @@ static void still_water_stays_still_in_3d(void **state)
     (void)state;
     expect_still(SPACE(0.05) "[tank]\nmin = 0 0 0\nmax = 0.2 0.7 0.2\n"
                              "[water.a]\nmin = 0 0 0\nmax = 0.2 0.5 0.2\n"
-                             "[probe.floor1]\nat = 0.1 0 0.1\n",
-                 3, 0.05, 0.04, 1);
+                             "[probe.floor]\nat = 0.1 0 0.1\n",
+                 3, 0.05, 0.04, LIST_OF("floor"));
 }
 
 /* The lift is held to 5%, but to 10% for wall methods that see planes: they are not exact at edges, and a cube 4

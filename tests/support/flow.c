@@ -141,14 +141,23 @@ double flow_energy(flow *run)
     return flow_measure(run, "kinetic_energy") + flow_measure(run, "potential_energy");
 }
 
-double flow_mean(flow *run, const char *column, double time, int stages)
+double flow_mean_of_all(flow *run, const char *const *columns, double time, int stages)
 {
     double start = run->summary->time, sum = 0;
+    int readings = 0;
     for (int stage = 1; stage <= stages; stage++) {
         flow_advance(run, start + (time - start) * stage / stages);
-        sum += flow_measure(run, column);
+        FOR_EACH (column, columns) {
+            sum += flow_measure(run, column);
+            readings++;
+        }
     }
-    return sum / stages;
+    return sum / readings;
+}
+
+double flow_mean(flow *run, const char *column, double time, int stages)
+{
+    return flow_mean_of_all(run, LIST_OF(column), time, stages);
 }
 
 static double value_at(const weir_values *values, size_t index)

@@ -28,6 +28,7 @@ double flow_measure(flow *run, const char *column); /* of series.csv, now */
 double flow_energy(flow *run);                      /* kinetic and potential */
 /* Advances to `time` in equal stages, and averages a column over their ends. */
 double flow_mean(flow *run, const char *column, double time, int stages);
+double flow_mean_of_all(flow *run, const char *const *columns, double time, int stages); /* of a LIST_OF them */
 
 /* A field of the `summary->present` fluid particles, in the order of their ids, with three components for a vector.
  * The caller frees it. */
