@@ -28,14 +28,18 @@ static double late(const char *run, const char *column)
     return mean_of(formatted("%s/series.csv", run), column, "$1 > 0.5", "v");
 }
 
+/* The mean of |value - exact| / exact. */
+static double late_error(const char *run, const char *column, int exact)
+{
+    return mean_of(formatted("%s/series.csv", run), column, "$1 > 0.5", formatted("sqrt((v / %d - 1) ^ 2)", exact));
+}
+
 static void test_kernel(void **state)
 {
     (void)state;
     run_lesson("1-kernel");
     /* How far out the narrow one is depends on how its lattice happens to break up: from 3 to 20%. */
-    const char *error = "(v > 2943 ? v - 2943 : 2943 - v) / 2943";
-    assert_between(mean_of("1-kernel/narrow/series.csv", "deep", "$1 > 0.5", error),
-                   mean_of("1-kernel/usual/series.csv", "deep", "$1 > 0.5", error), 0.3);
+    assert_between(late_error("1-kernel/narrow", "deep", 2943), late_error("1-kernel/usual", "deep", 2943), 0.3);
     assert_near(late("1-kernel/usual", "deep") / 2943, 1, 0.02);
     assert_near(late("1-kernel/wide", "deep") / 2943, 1, 0.02);
     assert_true(late("1-kernel/wide", "max_speed") < late("1-kernel/usual", "max_speed") / 5);
@@ -94,9 +98,8 @@ static void test_your_wall(void **state)
 {
     (void)state;
     run_lesson("6-your-wall");
-    const char *error = "(v > 1864 ? v - 1864 : 1864 - v) / 1864";
-    assert_between(mean_of("6-your-wall/hydrostatic_weight_1/series.csv", "floor", "$1 > 0.5", error), 0, 0.05);
-    assert_between(mean_of("6-your-wall/hydrostatic_weight_0/series.csv", "floor", "$1 > 0.5", error), 0.2, 0.45);
+    assert_between(late_error("6-your-wall/hydrostatic_weight_1", "floor", 1864), 0, 0.05);
+    assert_between(late_error("6-your-wall/hydrostatic_weight_0", "floor", 1864), 0.2, 0.45);
     assert_near(mean_of("6-whole/scorecard.csv", "floor_gap", "1", "v"), 0.5, 0.05);
     assert_near(mean_of("6-broken/scorecard.csv", "floor_gap", "1", "v"), 0.1, 0.1); /* the sunken row is restless */
 }
