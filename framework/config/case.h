@@ -69,15 +69,17 @@ typedef enum probe_type {
     PROBE_HEIGHT,
     PROBE_FRONT,
     PROBE_FORCE,
-    PROBE_TORQUE
+    PROBE_TORQUE,
+    PROBE_FLOW
 } probe_type;
 
 typedef struct case_probe {
     char *name, *where;
     int type;     /* a probe_type */
     double at[3]; /* for a front or a torque it is optional: the point that they are measured from, else the origin */
-    double direction[3]; /* of a front: a unit vector */
-    int on;              /* the index in `walls` of what a force acts on, or of what `at` moves with; else -1 */
+    double direction[3];   /* of a front or a flow: a unit vector */
+    double min[3], max[3]; /* the region that it is limited to, which moves as `at` does; infinite for none */
+    int on;                /* the index in `walls` of what a force acts on, or of what `at` moves with; else -1 */
     /* For the tools, which draw and score it: value = offset + scale * column, at time = time_scale * first column. */
     char *reference, *reference_column;
     double reference_time_scale, reference_scale, reference_offset;
@@ -134,6 +136,10 @@ typedef struct weir_case {
     char **fields;                    /* further fields for the frames; weir_open checks the names */
     size_t field_count;
     char *fields_where;
+
+    /* [report] */
+    char *title, *notes;
+    double report_start; /* s */
 
     memory_pool *memory; /* owns all that the case points to */
 } weir_case;

@@ -1,5 +1,6 @@
 /* The checks that concern several keys at once. */
 #include "config/case_read.h"
+#include "config/columns.h"
 
 #include <errno.h>
 #include <float.h>
@@ -183,31 +184,52 @@ static bool check_simulation(checker *check)
     return true;
 }
 
-static bool has_components(const case_probe *probe)
+static bool has_ending(const case_probe *probe, int dimension, const char *ending)
 {
-    return probe->type == PROBE_VELOCITY || probe->type == PROBE_FORCE || probe->type == PROBE_TORQUE;
+    column_endings endings = probe_columns(probe, dimension);
+    for (int k = 0; k < endings.count; k++)
+        if (text_same(endings.of[k], ending))
+            return true;
+    return false;
 }
 
-/* Only a column of the probe's bare name can collide: with the series' own, or with another probe's component. */
+/* Only a column of the probe's bare name can collide: with the series' own, or with one of another probe's. */
 static bool check_columns(const checker *check, const case_probe *probe)
 {
-    static const char standard[] = "time|step|dt|particles|kinetic_energy|potential_energy|max_speed|density_error|"
-                                   "neighbours_mean|neighbours_variance|iterations|penetrated";
-    if (probe->type == PROBE_VELOCITY || probe->type == PROBE_FORCE)
+    const weir_case *description = check->description;
+    if (!has_ending(probe, description->dimension, ""))
         return true;
-    bool is_exact = (text_same(probe->name, "velocity_error") && check->description->exact_velocity.word < 0) ||
-                    (text_same(probe->name, "pressure_error") && check->description->exact_pressure.word < 0);
-    if (is_exact || text_choice(probe->name, standard) >= 0)
+    bool taken = (text_same(probe->name, "velocity_error") && description->exact_velocity.word < 0) ||
+                 (text_same(probe->name, "pressure_error") && description->exact_pressure.word < 0);
+    for (int k = 0; k < STANDARD_COLUMNS; k++)
+        taken |= text_same(probe->name, standard_columns[k]);
+    if (taken)
         return refuse(check, "", "series.csv already has a column %s; give the probe another name", probe->name);
-    const char *suffix = strrchr(probe->name, '_');
-    if (!suffix || text_choice(suffix, "_x|_y|_z") < 0)
+    const char *ending = strrchr(probe->name, '_');
+    if (!ending)
         return true;
     char stem[LONGEST_NAME + 1];
-    snprintf(stem, sizeof stem, "%.*s", (int)(suffix - probe->name), probe->name);
-    for (size_t i = 0; i < check->description->probe_count; i++)
-        if (has_components(&check->description->probes[i]) && text_same(check->description->probes[i].name, stem))
+    snprintf(stem, sizeof stem, "%.*s", (int)(ending - probe->name), probe->name);
+    for (const case_probe *other = description->probes; other < description->probes + description->probe_count; other++)
+        if (text_same(other->name, stem) && has_ending(other, description->dimension, ending))
             return refuse(check, "", "[probe.%s] already has a column %s; give the probe another name", stem,
                           probe->name);
+    return true;
+}
+
+/* A region may be flat, as a window or a patch of a wall is. One that its probe misses would read 0 for ever. */
+static bool check_region(const checker *check, const case_probe *probe)
+{
+    bool is_at_point = probe->type == PROBE_PRESSURE || probe->type == PROBE_VELOCITY;
+    for (int axis = 0; axis < check->description->dimension; axis++) {
+        double low = isinf(probe->min[axis]) ? -INFINITY : probe->min[axis], high = probe->max[axis];
+        if (high < low)
+            return refuse(check, "max", "must not be below min, but along %c it is %g and min is %g", 'x' + axis, high,
+                          low);
+        bool is_normal = probe->type == PROBE_FLOW && fabs(probe->direction[axis]) == 1;
+        if ((is_at_point || is_normal) && (probe->at[axis] < low || probe->at[axis] > high))
+            return refuse(check, "at", "lies outside min and max along %c", 'x' + axis);
+    }
     return true;
 }
 
@@ -219,7 +241,7 @@ static bool check_probe(checker check, case_probe *probe, weir_log log)
     if (probe->reference && access(probe->reference, R_OK) != 0)
         say(log, WEIR_WARNING, "%s: %s.reference: cannot read %s: %s; the probe will not be scored",
             place_of(&check, "reference"), title, probe->reference, strerror(errno));
-    return find_wall(&check, probe->on_name, &probe->on) && check_columns(&check, probe);
+    return find_wall(&check, probe->on_name, &probe->on) && check_columns(&check, probe) && check_region(&check, probe);
 }
 
 bool case_check(weir_case *description, const weir_config *config, weir_log log, weir_error *error)

@@ -20,7 +20,7 @@ static void write_number(double value, bool is_float, FILE *file)
 
 static void write_numbers(const double *values, int count, FILE *file)
 {
-    for (int i = 0; i < (isnan(values[0]) ? 1 : count); i++)
+    for (int i = 0; i < (isfinite(values[0]) ? count : 1); i++)
         write_number(values[i], false, file);
 }
 

@@ -73,6 +73,13 @@ static const case_key output_keys[] = {
 };
 TABLE(output, "[output]", "What a run writes.");
 
+static const case_key report_keys[] = {
+    KEY("title", TEXT, title, "", "", "The report's heading"),
+    KEY("notes", TEXT, notes, "", "", "Plain text under it"),
+    KEY("start", NUMBER, report_start, "0", "s", "Means and wave heights leave out the time before this", NOT_NEGATIVE),
+};
+TABLE(report, "[report]", "For `report.html`. These change no result, and may change when a run is resumed.");
+
 static const case_key exact_keys[] = {
     KEY("velocity", FORMULAS, exact_velocity, "none", "m/s", "Adds the column `velocity_error`", .choices = "none"),
     KEY("pressure", FORMULA, exact_pressure, "none", "Pa", "Adds the column `pressure_error`", .choices = "none"),
@@ -156,10 +163,13 @@ TABLE(water, "[water.NAME]", "A body of water. At least one is required. It also
 #define RECORD case_probe
 static const case_key probe_keys[] = {
     KEY("type", CHOICE, type, "pressure", "", "What it measures",
-        .choices = "pressure|velocity|height|front|force|torque"),
+        .choices = "pressure|velocity|height|front|force|torque|flow"),
     KEY("at", VECTOR, at, "0 0 0", "m", "Where it is, or the point that a front or a torque is measured from",
-        .only = ~PROBE(FORCE), .needed = PROBE(PRESSURE) | PROBE(VELOCITY) | PROBE(HEIGHT)),
-    KEY("direction", DIRECTION, direction, "+x", "", "In which the front advances", .only = PROBE(FRONT)),
+        .only = ~PROBE(FORCE), .needed = PROBE(PRESSURE) | PROBE(VELOCITY) | PROBE(HEIGHT) | PROBE(FLOW)),
+    KEY("direction", DIRECTION, direction, "+x", "", "In which the front advances, or the flow counts as positive",
+        .only = PROBE(FRONT) | PROBE(FLOW)),
+    KEY("min", VECTOR, min, "none", "m", "The lowest corner of a box that it is limited to", .flags = KEY_ENDLESS),
+    KEY("max", VECTOR, max, "none", "m", "The highest corner", .flags = KEY_ENDLESS),
     KEY("on", TEXT, on_name, "", "", "`tank` or a solid's name: what the load acts on, or what `at` moves with",
         .needed = PROBE(FORCE) | PROBE(TORQUE)),
     KEY("reference", PATH, reference, "", "", "A CSV table to draw beside the probe and to score it against"),
@@ -176,9 +186,10 @@ static const case_key removal_keys[] = {
 TABLE(removal, "Leaving a section out",
       "A key of `[tank]`, `[solid.NAME]`, `[water.NAME]`, `[probe.NAME]` and `[variant.NAME]`.");
 
-const key_table *const key_tables[] = {&simulation_table, &pipeline_table, &fluid_table,  &kernel_table,  &tank_table,
-                                       &solid_table,      &water_table,    &shape_table,  &wall_table,    &motion_table,
-                                       &probe_table,      &exact_table,    &output_table, &removal_table, NULL};
+const key_table *const key_tables[] = {&simulation_table, &pipeline_table, &fluid_table,   &kernel_table,
+                                       &tank_table,       &solid_table,    &water_table,   &shape_table,
+                                       &wall_table,       &motion_table,   &probe_table,   &exact_table,
+                                       &output_table,     &report_table,   &removal_table, NULL};
 
 _Static_assert(offsetof(case_wall, shape) == 0 && offsetof(case_water, shape) == 0, "shapes come first");
 _Static_assert(offsetof(case_shape, point_count) == offsetof(case_shape, points) + sizeof(double *), "see value_type");
@@ -192,6 +203,7 @@ const section_type section_types[SECTION_TYPES] = {
     [SECTION_FLUID] = {"fluid", .parts = {{&fluid_table, 0}}},
     [SECTION_KERNEL] = {"kernel", .parts = {{&kernel_table, 0}}},
     [SECTION_OUTPUT] = {"output", .parts = {{&output_table, 0}}},
+    [SECTION_REPORT] = {"report", .parts = {{&report_table, 0}}},
     [SECTION_EXACT] = {"exact", .parts = {{&exact_table, 0}}},
     [SECTION_TANK] = {"tank", false, true, {{&shape_table, 0}, {&tank_table, 0}, WALL_PARTS}},
     [SECTION_SOLID] = {"solid", true, true, {{&shape_table, 0}, {&solid_table, 0}, WALL_PARTS}},

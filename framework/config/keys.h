@@ -26,6 +26,7 @@ typedef enum section_id {
     SECTION_FLUID,
     SECTION_KERNEL,
     SECTION_OUTPUT,
+    SECTION_REPORT,
     SECTION_EXACT,
     SECTION_TANK,
     SECTION_SOLID,

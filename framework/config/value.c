@@ -145,9 +145,10 @@ static bool read_vector(const value_text *from, double vector[3])
     bool is_turn_in_plane = from->key->type == VALUE_ROTATION && from->dimension == 2;
     bool is_scale = from->key->type == VALUE_SCALE;
     size_t wanted = is_turn_in_plane || (is_scale && from->count == 1) ? 1 : (size_t)from->dimension;
+    bool is_none = from->key->flags & KEY_ENDLESS && text_same(from->text, "none");
     for (int axis = 0; axis < 3; axis++)
-        vector[axis] = axis < from->dimension && is_auto(from) ? NAN : 0;
-    if (is_auto(from))
+        vector[axis] = axis >= from->dimension ? 0 : is_auto(from) ? NAN : is_none ? INFINITY : 0;
+    if (is_auto(from) || is_none)
         return true;
     if (!check_commas(from, is_scale || is_turn_in_plane))
         return false;

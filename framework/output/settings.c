@@ -59,7 +59,7 @@ static const char *value_of(const config_section *section, const char *name)
 typedef struct comparison {
     const weir_case *description;
     const char *folder;
-    bool end_moved, file_moved;
+    bool end_moved, reworded; /* the latter: config.ini differs, and the case does not */
     weir_error *error;
 } comparison;
 
@@ -76,8 +76,8 @@ static bool sections_match(comparison *state, const config_section *earlier, con
         int free_key =
             text_choice((now ? now : then)->key, "simulation.duration|simulation.steps|"
                                                  "output.checkpoint_interval|output.interval|output.series_interval");
-        if (then && now && key->type == VALUE_PATH)
-            state->file_moved = true;
+        if ((then && now && key->type == VALUE_PATH) || text_same(present->kind, "report"))
+            state->reworded = true;
         else if (free_key == 0 || free_key == 1)
             state->end_moved = true;
         else if (free_key < 0 || (free_key > 2 && !state->end_moved))
@@ -120,7 +120,7 @@ bool settings_match(const weir_config *earlier, weir_simulation *simulation, con
     }
     for (const config_section *now = same ? present->first : NULL; same && now; now = now->next)
         same = sections_match(&state, config_find_section(earlier, now->title), now);
-    *moved = state.file_moved;
+    *moved = state.reworded;
     weir_config_free(present);
     return same;
 }

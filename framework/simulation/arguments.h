@@ -3,7 +3,7 @@
 #ifndef WEIR_SIMULATION_ARGUMENTS_H
 #define WEIR_SIMULATION_ARGUMENTS_H
 
-#include "particles/arguments.h"
+#include "walls/arguments.h"
 
 enum { TERMS = 4, BOXES_IN_ITEM = 64 };
 
@@ -28,6 +28,7 @@ typedef struct probe_arguments {
     periodic_box around; /* centred on zero, so that it wraps a separation to the shortest */
     point at, direction;
     float radius;
+    box_region region; /* and none outside this */
     /* At a point. */
     int32_t of_velocity;
     point gravity;
@@ -35,5 +36,16 @@ typedef struct probe_arguments {
     /* Along a line. */
     float low, high, least_neighbours;
 } probe_arguments;
+
+/* The terms of a flow, in particles: those that crossed the plane in the step; and what lies past it of those near it,
+ * less what their centres say, if each is spread out, or is a cube that the plane cuts. */
+enum { CROSSED, SPREAD_BEFORE, SPREAD_AFTER, CUT };
+
+typedef struct crossing_arguments {
+    float *terms;
+    const float *before;    /* the positions as the step began; NULL takes a step back along the velocity */
+    point at[2], normal[2]; /* of the plane, then and now */
+    box_region window;
+} crossing_arguments;
 
 #endif

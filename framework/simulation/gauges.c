@@ -4,6 +4,8 @@
 #include "geometry/screens.h"
 #include "simulation/arguments.h"
 
+_Static_assert(sizeof(probe_arguments) <= WEIR_MOST_SETTINGS_BYTES, "a launch holds them");
+
 point probe_place(const geometry *shapes, const case_probe *probe)
 {
     double at[3] = {probe->at[0] - shapes->origin[0], probe->at[1] - shapes->origin[1],
@@ -140,13 +142,16 @@ static double read_height(wall_system *walls, const case_probe *probe, probe_arg
 void read_gauge(wall_loads *loads, const case_probe *probe, buffer *terms, double values[3])
 {
     const float *down = loads->walls->run->scene.hydrostatic_gravity;
-    probe_arguments given = {.at = probe_place(loads->walls->shapes, probe), .gravity = {down[0], down[1], down[2]}};
+    probe_arguments given = {.at = probe_place(loads->walls->shapes, probe),
+                             .gravity = {down[0], down[1], down[2]},
+                             .region = region_now(loads->walls, probe->on, probe->min, probe->max)};
     if (probe->type == PROBE_HEIGHT) {
         values[0] = read_height(loads->walls, probe, given, terms);
     } else if (probe->type == PROBE_FRONT) { /* the furthest particle that has company */
         given = (probe_arguments){.at = given.at,
                                   .direction = point_from(probe->direction),
                                   .radius = INFINITY,
+                                  .region = given.region,
                                   .low = -WALL_FAR,
                                   .high = WALL_FAR,
                                   .least_neighbours = 2};

@@ -1,6 +1,6 @@
 /* The step's own passes, and those for the series. */
-#include "particles/host_fields.h"
 #include "simulation/arguments.h"
+#include "walls/region.h"
 
 WEIR_PASS(damp, WEIR_FLUID, READS(velocity), WRITES(velocity))
 {
@@ -38,4 +38,36 @@ WEIR_PASS(sum_water, WEIR_FLUID, READS(position, velocity, density, neighbours))
     put_term(3, square(to_real(own(neighbours))));
 }
 
-HOST_MODULE("the host's step", &damp, &adopt_support, &count_neighbours, &sum_water)
+/* The share of a particle that lies on the other side of a plane than its centre, which is so many spacings past it.
+ * It is spread as a cubic B-spline, whose copies on a lattice add up to a constant. */
+WEIR_INLINE real spread_share(real past)
+{
+    real outer = square(max(2.0f - absolute(past), zero)), inner = square(max(1.0f - absolute(past), zero));
+    return select(past > 0.0f, -1.0f, splat(1.0f)) * (square(outer) - 4.0f * square(inner)) / 24.0f;
+}
+
+WEIR_INLINE real image_shift(real apart, float period)
+{
+    return select(apart < -period / 2, period, zero) - select(apart >= period / 2, period, zero);
+}
+
+WEIR_PASS(find_crossings, WEIR_FLUID, READS(position, velocity))
+{
+    GIVEN(crossing_arguments);
+    vector earlier = given->before ? weir_load_vector(WEIR_OWN_PLACE(given->before))
+                                   : add_scaled(own(position), own(velocity), splat(-scene->dt));
+    vector from = subtract(earlier, as_vector(given->at[0])), normal = as_vector(given->normal[1]);
+    const float *period = given->window.periodic.period;
+    vector shift =
+        make_vector(image_shift(from.x, period[0]), image_shift(from.y, period[1]), image_shift(from.z, period[2]));
+    real before = dot(add(from, shift), as_vector(given->normal[0])) / scene->spacing;
+    real after = dot(add(subtract(own(position), as_vector(given->at[1])), shift), normal) / scene->spacing;
+    mask seen = in_region(&given->window, add_scaled(own(position), normal, -after * scene->spacing), zero_vector);
+    real past = select(after > 0.0f, 1.0f, zero);
+    put_term(CROSSED, select(seen, past - select(before > 0.0f, 1.0f, zero), zero));
+    put_term(SPREAD_BEFORE, select(seen, spread_share(before), zero));
+    put_term(SPREAD_AFTER, select(seen, spread_share(after), zero));
+    put_term(CUT, select(seen, clamp(after + 0.5f, 0.0f, 1.0f) - past, zero));
+}
+
+HOST_MODULE("the host's step", &damp, &adopt_support, &count_neighbours, &sum_water, &find_crossings)

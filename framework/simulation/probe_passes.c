@@ -2,8 +2,8 @@
  * most boxes are passed over whole. */
 #define WEIR_ONE_LANE
 #include "geometry/faces.h"
-#include "particles/host_fields.h"
 #include "simulation/arguments.h"
+#include "walls/region.h"
 
 /* From a point to the probe's line. `along` is how far the point lies along it. */
 WEIR_INLINE vector to_probe(const probe_arguments *given, vector from, float *along)
@@ -41,7 +41,7 @@ WEIR_PASS(probe_point, WEIR_FLUID, READS(position, velocity, pressure, volume))
     vector sum = zero_vector;
     FOR_PARTICLES_IN_SIGHT (item, -WALL_FAR) {
         vector r = to_probe(given, own(position), &along);
-        if (dot(r, r) >= square(given->radius) ||
+        if (dot(r, r) >= square(given->radius) || !in_region(&given->region, own(position), zero_vector) ||
             point_dot(given->side.normal, point_subtract(given->at, as_point(r))) < given->side.offset)
             continue;
         float weight = own(volume) * kernel_at(scene, length(r), given->radius).w;
@@ -67,7 +67,8 @@ WEIR_PASS(probe_line, WEIR_FLUID, READS(position), NEIGHBOURS(position))
         FOR_PARTICLES_IN_SIGHT (item, best) {
             vector aside = to_probe(given, own(position), &along);
             bool untried = along < ceiling || (along == ceiling && weir_here.index >= refused);
-            if (along > best && untried && dot(aside, aside) <= square(given->radius))
+            if (along > best && untried && dot(aside, aside) <= square(given->radius) &&
+                in_region(&given->region, own(position), zero_vector))
                 best = along, chosen = weir_here.index + 1;
         }
         given->terms[item] = chosen ? best : -WALL_FAR;

@@ -1,14 +1,8 @@
 #include "simulation/probes.h"
 
+#include "config/columns.h"
 #include "geometry/point.h"
 #include "simulation/gauges.h"
-
-static int column_count(const case_probe *probe, int dimension)
-{
-    if (probe->type == PROBE_VELOCITY || probe->type == PROBE_FORCE)
-        return dimension;
-    return probe->type == PROBE_TORQUE && dimension == 3 ? 3 : 1;
-}
 
 static bool measures_load(const case_probe *probe)
 {
@@ -17,23 +11,24 @@ static bool measures_load(const case_probe *probe)
 
 void probes_open(probe_set *probes, wall_loads *loads)
 {
-    static const char *const endings[] = {"_x", "_y", "_z"};
     const weir_case *description = loads->walls->description;
     weir_error *error = &loads->walls->run->error;
     *probes = (probe_set){loads, description, .memory = NULL};
-    for (size_t k = 0; k < description->probe_count; k++) {
+    probes->steps = pool_take(&probes->memory, description->probe_count, sizeof *probes->steps, error);
+    for (size_t k = 0; probes->steps && k < description->probe_count; k++) {
         const case_probe *probe = &description->probes[k];
-        int columns = column_count(probe, description->dimension);
-        for (int column = 0; column < columns && column < 3; column++) {
-            char *name = pool_format(&probes->memory, error, "%s%s", probe->name, columns > 1 ? endings[column] : "");
+        column_endings endings = probe_columns(probe, description->dimension);
+        for (int column = 0; column < endings.count; column++) {
+            char *name = pool_format(&probes->memory, error, "%s%s", probe->name, endings.of[column]);
             list_push(probes->columns, name, error);
         }
         if (measures_load(probe))
-            measure_body(loads, probe->on);
+            probes->steps[k].load = measure_for_probe(loads, probe);
+        if (probe->type == PROBE_FLOW && !probes->flows)
+            probes->flows = pool_take(&probes->memory, description->probe_count, sizeof *probes->flows, error);
     }
     probes->extremes = pool_take(&probes->memory, probes->columns.count + 1, sizeof *probes->extremes, error);
     probes->impulses = pool_take(&probes->memory, description->probe_count, sizeof *probes->impulses, error);
-    probes->arms = pool_take(&probes->memory, description->probe_count, sizeof *probes->arms, error);
 }
 
 void probes_close(probe_set *probes)
@@ -45,17 +40,22 @@ void probes_close(probe_set *probes)
 /* The load of the latest step on a probe's body, with its moment taken about the probe. */
 static probe_impulse latest_load(const probe_set *probes, size_t k)
 {
-    const double *load = probes->loads->bodies[probes->description->probes[k].on].of;
-    point arm = probes->arms[k];
+    const double *load = probes->loads->bodies[probes->steps[k].load].of;
+    point arm = probes->steps[k].arm;
     return (probe_impulse){{load[0], load[1], load[2], load[3] + arm.y * load[2] - arm.z * load[1],
                             load[4] + arm.z * load[0] - arm.x * load[2], load[5] + arm.x * load[1] - arm.y * load[0]}};
 }
 
-/* Returns the number of its columns. A load is the mean over `span`, or if that is zero the latest. */
+/* Returns the number of its columns. A load or a flow is the mean over `span`, or if that is zero the latest. */
 static int read_probe(probe_set *probes, size_t k, double span, double values[3])
 {
     const case_probe *probe = &probes->description->probes[k];
-    int columns = column_count(probe, probes->description->dimension);
+    int columns = probe_columns(probe, probes->description->dimension).count;
+    if (probe->type == PROBE_FLOW) {
+        values[0] = span > 0 ? probes->impulses[k].of[0] / span : probes->flows[k].rate;
+        values[1] = probes->flows[k].total;
+        return columns;
+    }
     if (!measures_load(probe)) {
         read_gauge(probes->loads, probe, &probes->terms, values);
         return columns;
@@ -86,9 +86,28 @@ void begin_probing(probe_set *probes)
     for (size_t k = 0; k < probes->description->probe_count; k++) {
         const case_probe *probe = &probes->description->probes[k];
         if (measures_load(probe))
-            probes->arms[k] = point_subtract(body_centre(&shapes->view.bodies[probe->on]), probe_place(shapes, probe));
+            probes->steps[k].arm =
+                point_subtract(body_centre(&shapes->view.bodies[probe->on]), probe_place(shapes, probe));
+        if (probe->type == PROBE_FLOW)
+            probes->steps[k].plane = plane_of(shapes, probe);
     }
     clear_loads(probes->loads);
+    const buffer *positions = &probes->loads->walls->particles->position->values[WEIR_FLUID];
+    if (probes->flows)
+        upload(probes->loads->walls->run, &probes->positions, positions->data, positions->bytes);
+}
+
+void count_flows(probe_set *probes)
+{
+    wall_system *walls = probes->loads->walls;
+    bool stepped = walls->run->scene.step > 0;
+    for (size_t k = 0; probes->flows && k < probes->description->probe_count; k++) {
+        if (probes->description->probes[k].type != PROBE_FLOW)
+            continue;
+        flow_start start = {stepped, probes->positions.data, probes->steps[k].plane};
+        count_flow(walls, &probes->description->probes[k], start, &probes->terms, &probes->flows[k]);
+        probes->impulses[k].of[0] += stepped ? probes->flows[k].rate * walls->run->summary.dt : 0;
+    }
 }
 
 void end_probing(probe_set *probes)
@@ -119,5 +138,6 @@ void start_probing(probe_set *probes)
     if (probes->loads->bodies)
         extend_walls(probes->loads->walls, WEIR_PRESSURE | WEIR_SLIP_VELOCITY | WEIR_VELOCITY);
     add_standard_loads(probes->loads, WEIR_PRESSURE | WEIR_SLIP_VELOCITY);
+    count_flows(probes);
     end_probing(probes);
 }

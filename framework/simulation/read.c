@@ -1,22 +1,9 @@
 /* What a program may read between steps: a row of the series, and fields by name. */
+#include "config/columns.h"
 #include "geometry/point.h"
 #include "particles/ownership.h"
 #include "simulation/arguments.h"
 #include "simulation/parts.h"
-
-static const char *const standard_columns[] = {"time",
-                                               "step",
-                                               "dt",
-                                               "particles",
-                                               "kinetic_energy",
-                                               "potential_energy",
-                                               "max_speed",
-                                               "density_error",
-                                               "neighbours_mean",
-                                               "neighbours_variance",
-                                               "iterations",
-                                               "penetrated"};
-enum { STANDARD_COLUMNS = sizeof standard_columns / sizeof *standard_columns };
 
 /* The errors against [exact] come last. */
 const char *weir_series_name(const weir_simulation *sim, size_t column)

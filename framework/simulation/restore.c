@@ -176,6 +176,25 @@ static uint32_t take_share(loader *from)
     return (uint32_t)(present * (rank + 1) / ranks - from->first[WEIR_FLUID]);
 }
 
+static bool load_record(const loader *from, const char *name, void *place, size_t bytes, bool needed)
+{
+    const void *saved = get_record(from, name, bytes, needed);
+    return saved && memcpy(place, saved, bytes);
+}
+
+static void load_probes(const loader *from)
+{
+    probe_set *probes = &from->sim->probes;
+    size_t count = probes->description->probe_count;
+    if (from->sim->loads.bodies || probes->flows)
+        load_record(from, "engine.loads", probes->impulses, count * sizeof *probes->impulses, true);
+    if (probes->flows)
+        load_record(from, "engine.flows", probes->flows, count * sizeof *probes->flows, true);
+    /* Release 0.1.0 kept none, and the rest of a run does not tell them. */
+    if (!load_record(from, "engine.extremes", probes->extremes, probes->columns.count * sizeof(weir_extremes), false))
+        probes->extremes->min = NAN;
+}
+
 bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, weir_error *error)
 {
     runtime *run = &sim->run;
@@ -184,16 +203,7 @@ bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, w
         return runtime_outcome(run, error);
     carry_state(sim, &from.state, false);
     run->scene.dt = (float)from.state.dt;
-    size_t load_bytes = sim->description->probe_count * sizeof(probe_impulse);
-    const void *loads = sim->loads.bodies ? get_record(&from, "engine.loads", load_bytes, true) : NULL;
-    if (loads)
-        memcpy(sim->probes.impulses, loads, load_bytes);
-    size_t extreme_bytes = sim->probes.columns.count * sizeof(weir_extremes);
-    const void *extremes = get_record(&from, "engine.extremes", extreme_bytes, false);
-    if (extremes)
-        memcpy(sim->probes.extremes, extremes, extreme_bytes);
-    else /* release 0.1.0 kept none, and the rest of a run does not tell them */
-        sim->probes.extremes->min = NAN;
+    load_probes(&from);
 
     uint32_t count = take_share(&from);
     make_room(&sim->particles, WEIR_FLUID, count);

@@ -112,8 +112,10 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
     size_t awake = save_shares(to);
-    if (sim->loads.bodies)
+    if (sim->loads.bodies || sim->probes.flows)
         put_record(to, "engine.loads", sim->probes.impulses, sim->description->probe_count * sizeof(probe_impulse));
+    if (sim->probes.flows)
+        put_record(to, "engine.flows", sim->probes.flows, sim->description->probe_count * sizeof(flow_tally));
     put_record(to, "engine.extremes", sim->probes.extremes, sim->probes.columns.count * sizeof(weir_extremes));
     FOR_EACH_INSTANCE (each, sim)
         put_record(to, settings_record(each).text, each->settings, each->plugin->settings_size);

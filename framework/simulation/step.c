@@ -110,6 +110,7 @@ static void advance(weir_simulation *sim, double next_time)
     diagnostics now = measure_motion(&sim->walls);
     stop_if_blown_up(sim, now);
     guard_walls(&sim->walls, &now);
+    count_flows(&sim->probes);
     keep_neighbourhood(&sim->walls, now);
 
     end_probing(&sim->probes);

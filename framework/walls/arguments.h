@@ -40,11 +40,21 @@ typedef struct guard_arguments {
     int32_t puts_back;
 } guard_arguments;
 
+/* A box that may move with a body. Its faces lie so far along its axes from the origin. */
+typedef struct box_region {
+    point origin, axes[3];
+    float low[3], high[3];
+    periodic_box periodic;
+} box_region;
+
+/* `parents` are the fluid's points if the wall particles are emitted; `depths` is then NULL. */
 typedef struct masking_arguments {
-    point_cloud points;
-    const float *bodies;
+    point_cloud points, parents;
+    const float *bodies, *normals, *depths;
+    const uint32_t *sources;
     float *masked;
-    float body;
+    float body, slack; /* a slack of zero takes the whole body */
+    box_region region;
 } masking_arguments;
 
 typedef struct shift_arguments {
@@ -56,6 +66,8 @@ typedef struct reaction_arguments {
     const float *with_body, *without_particles, *without_walls;
     float *terms; /* of the force, then of its moment about `centre` */
     float scale, body, centre[3];
+    float slack; /* likewise */
+    box_region region;
 } reaction_arguments;
 
 #endif

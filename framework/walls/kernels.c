@@ -1,8 +1,7 @@
 /* Device code that asks the walls' geometry, one particle at a time. */
 #define WEIR_ONE_LANE
 #include "geometry/queries.h"
-#include "particles/host_fields.h"
-#include "walls/arguments.h"
+#include "walls/region.h"
 
 #include <weir/physics/surface.h>
 
@@ -36,11 +35,19 @@ WEIR_KERNEL(expand, expansion_arguments)
     }
 }
 
-/* The other bodies' particles go far out of every range. */
+/* The other bodies' particles go far out of every range, and so do those that stand for a point of the surface outside
+ * the region. An image's point lies halfway to its parent. */
 WEIR_KERNEL(mask_bodies, masking_arguments)
 {
     vector at = position_in(&given->points, item);
-    at.x += given->bodies[item] == given->body ? 0 : 1e6f;
+    bool kept = given->bodies[item] == given->body;
+    if (kept && given->slack > 0) {
+        vector normal = weir_load_vector(weir_at(given->normals, given->points.stride, item, 1, NULL));
+        vector foot = given->depths ? add_scaled(at, normal, given->depths[item])
+                                    : scale(add(at, position_in(&given->parents, given->sources[item])), 0.5f);
+        kept = in_region(&given->region, foot, scale(normal, given->slack));
+    }
+    at.x += kept ? 0 : 1e6f;
     weir_store_vector(given->masked, given->points.stride, item, at);
 }
 

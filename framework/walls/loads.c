@@ -2,7 +2,8 @@
 
 #include "geometry/point.h"
 #include "particles/ownership.h"
-#include "walls/arguments.h"
+
+#include <float.h>
 
 double pressure_datum(wall_loads *loads)
 {
@@ -23,18 +24,46 @@ field *shifted_pressure(wall_loads *loads, weir_set set, double shift)
     return field_named(loads->walls->particles, "host_shifted_pressure");
 }
 
+/* A hair wider than it is given, so that a flat one holds the points in its plane. */
+box_region region_now(const wall_system *walls, int body, const double min[3], const double max[3])
+{
+    const wall_body *carrier = body >= 0 ? &walls->shapes->view.bodies[body] : &(wall_body){0};
+    box_region region = {body_place(carrier, point_of(0, 0, 0)), .periodic = walls->particles->periodic};
+    double hair = 1e-2 * walls->description->spacing;
+    for (int axis = 0; axis < 3; axis++) {
+        region.axes[axis] = body_turn(carrier, point_of(axis == 0, axis == 1, axis == 2));
+        region.low[axis] = isinf(min[axis]) ? -FLT_MAX : (float)(min[axis] - walls->shapes->origin[axis] - hair);
+        region.high[axis] = isinf(max[axis]) ? FLT_MAX : (float)(max[axis] - walls->shapes->origin[axis] + hair);
+    }
+    return region;
+}
+
 void measure_body(wall_loads *loads, int body)
 {
-    if (!loads->bodies)
-        loads->bodies = host_memory(loads->walls->run, loads->walls->description->wall_count, sizeof *loads->bodies);
-    if (loads->bodies)
-        loads->bodies[body].measured = true;
+    const weir_case *description = loads->walls->description;
+    if (!loads->bodies) {
+        loads->bodies =
+            host_memory(loads->walls->run, description->wall_count + description->probe_count, sizeof *loads->bodies);
+        loads->count = loads->bodies ? description->wall_count : 0;
+    }
+    if (loads->bodies && body >= 0)
+        loads->bodies[body] = (body_load){true, body, .part = NULL};
+}
+
+size_t measure_for_probe(wall_loads *loads, const case_probe *probe)
+{
+    bool whole = isinf(probe->min[0]) && isinf(probe->max[0]);
+    measure_body(loads, whole ? probe->on : -1);
+    if (whole || !loads->bodies)
+        return (size_t)probe->on;
+    loads->bodies[loads->count] = (body_load){true, probe->on, .part = probe};
+    return loads->count++;
 }
 
 void clear_loads(wall_loads *loads)
 {
-    for (size_t body = 0; loads->bodies && body < loads->walls->description->wall_count; body++)
-        memset(loads->bodies[body].of, 0, sizeof loads->bodies[body].of);
+    for (size_t k = 0; k < loads->count; k++)
+        memset(loads->bodies[k].of, 0, sizeof loads->bodies[k].of);
 }
 
 point body_centre(const wall_body *body)
@@ -47,19 +76,29 @@ static float *fluid_columns(wall_loads *loads, buffer *memory, size_t columns)
     return reserve(loads->walls->run, memory, columns * loads->walls->particles->stride[WEIR_FLUID] * sizeof(float));
 }
 
-static void add_reaction(wall_loads *loads, size_t body, reaction_arguments given)
+/* Returns how far off the surface a point of it may be found to lie, or zero for a whole body. */
+static float find_part(const wall_system *walls, const body_load *load, box_region *region)
+{
+    if (!load->part)
+        return 0;
+    *region = region_now(walls, load->body, load->part->min, load->part->max);
+    return 0.25f * walls->run->scene.spacing;
+}
+
+static void add_reaction(wall_loads *loads, body_load *load, reaction_arguments given)
 {
     wall_system *walls = loads->walls;
-    point centre = body_centre(&walls->shapes->view.bodies[body]);
+    point centre = body_centre(&walls->shapes->view.bodies[load->body]);
     memcpy(given.centre, &centre, sizeof centre);
-    given.body = (float)body;
+    given.body = (float)load->body;
+    given.slack = find_part(walls, load, &given.region);
     given.terms = fluid_columns(loads, &loads->terms, LOAD_COMPONENTS);
     RUN(walls->lists, find_reaction, given);
     weir_totals totals[LOAD_COMPONENTS];
     total_on_all_ranks(walls->run, given.terms, walls->particles->count[WEIR_FLUID],
                        walls->particles->stride[WEIR_FLUID], LOAD_COMPONENTS, totals);
     for (int k = 0; k < LOAD_COMPONENTS; k++)
-        loads->bodies[body].of[k] += totals[k].sum;
+        load->of[k] += totals[k].sum;
 }
 
 /* Runs the pass so that it changes no field, and returns its result. */
@@ -86,18 +125,33 @@ static bool substitute(weir_launch *launch, const weir_pass *pass, const char *n
     return found;
 }
 
-static weir_list body_alone(wall_loads *loads, weir_list list, size_t body)
+static weir_list body_alone(wall_loads *loads, weir_list list, const body_load *load)
 {
     particle_data *particles = loads->walls->particles;
-    if (loads->walls->description->wall_count == 1)
+    if (loads->walls->description->wall_count == 1 && !load->part)
         return list;
-    masking_arguments given = {points_of(particles, particles->position, WEIR_WALL),
-                               values_of(particles, field_named(particles, "body"), WEIR_WALL),
-                               reserve(particles->run, &loads->masked, particles->position->values[WEIR_WALL].bytes),
-                               (float)body};
+    masking_arguments given = {
+        points_of(particles, particles->position, WEIR_WALL),
+        .bodies = values_of(particles, field_named(particles, "body"), WEIR_WALL),
+        .masked = reserve(particles->run, &loads->masked, particles->position->values[WEIR_WALL].bytes),
+        .body = (float)load->body};
+    given.slack = find_part(loads->walls, load, &given.region);
+    if (load->part) {
+        given.parents = points_of(particles, particles->position, WEIR_FLUID);
+        given.normals = values_of(particles, particles->normal, WEIR_WALL);
+        given.depths = particles->emitted ? NULL : values_of(particles, field_named(particles, "depth"), WEIR_WALL);
+        given.sources = values_of(particles, particles->site, WEIR_WALL);
+    }
     LAUNCH(particles->run, mask_bodies, given.points.count, given, 2);
     list.position = given.masked;
     return list;
+}
+
+static void add_reactions(wall_loads *loads, reaction_arguments given)
+{
+    for (size_t k = 0; k < loads->count; k++)
+        if (loads->bodies[k].measured)
+            add_reaction(loads, &loads->bodies[k], given);
 }
 
 static void add_response(wall_loads *loads, force_pass force, weir_launch launch, float weight)
@@ -114,14 +168,14 @@ static void add_response(wall_loads *loads, force_pass force, weir_launch launch
         substitute(&unwalled, force.code.pass, "wall_acceleration", WEIR_own, loads->zeros.data);
         given.without_walls = replay(loads, force, unwalled, &loads->without_walls);
     }
-    for (size_t body = 0; body < walls->description->wall_count; body++) {
-        if (!loads->bodies[body].measured)
+    for (body_load *load = loads->bodies; load < loads->bodies + loads->count; load++) {
+        if (!load->measured)
             continue;
         if (wall_list.starts) {
-            launch.lists[WEIR_WALL] = body_alone(loads, wall_list, body);
+            launch.lists[WEIR_WALL] = body_alone(loads, wall_list, load);
             given.with_body = replay(loads, force, launch, &loads->with_body);
         }
-        add_reaction(loads, body, given);
+        add_reaction(loads, load, given);
     }
 }
 
@@ -132,9 +186,7 @@ static void add_scaling(wall_loads *loads, force_pass force, weir_launch *launch
     launch->scene.walls &= ~WEIR_WALLS_SCALED;
     reaction_arguments given = {scaled, scaled, replay(loads, force, *launch, &loads->without_walls),
                                 .scale = force.scale};
-    for (size_t body = 0; body < loads->walls->description->wall_count; body++)
-        if (loads->bodies[body].measured)
-            add_reaction(loads, body, given);
+    add_reactions(loads, given);
 }
 
 /* The datum's part of a force is what the force gains when the pressure rises by as much again. Lowering the pressure
@@ -183,7 +235,5 @@ void correct_at_walls(wall_loads *loads)
         loads->bodies ? upload(walls->run, &loads->without_walls, velocity->data, velocity->bytes) : NULL;
     CALL_BOUNDARY(walls, correct);
     reaction_arguments given = {velocity->data, velocity->data, before, .scale = 1 / walls->run->scene.dt};
-    for (size_t body = 0; loads->bodies && body < walls->description->wall_count; body++)
-        if (loads->bodies[body].measured)
-            add_reaction(loads, body, given);
+    add_reactions(loads, given);
 }

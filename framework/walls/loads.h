@@ -5,18 +5,22 @@
 #ifndef WEIR_LOADS_H
 #define WEIR_LOADS_H
 
+#include "walls/arguments.h"
 #include "walls/walls.h"
 
 enum { LOAD_COMPONENTS = 6 };
 
 typedef struct body_load {
     bool measured;
+    int body;
+    const case_probe *part;     /* whose region limits it; NULL for the whole body */
     double of[LOAD_COMPONENTS]; /* in this step: the force in N, then its moment about the body's pivot in N m */
 } body_load;
 
 typedef struct wall_loads {
     wall_system *walls;
-    body_load *bodies;    /* as the case's walls; NULL if none is measured */
+    body_load *bodies; /* as the case's walls, and then parts of them; NULL if none is measured */
+    size_t count;
     double mean_pressure; /* Pa: that of a full tank at rest, with none at its top */
     buffer with_body, without_particles, without_walls, masked, discarded, zeros, terms;
 } wall_loads;
@@ -34,7 +38,11 @@ typedef struct force_pass {
 double pressure_datum(wall_loads *loads);
 field *shifted_pressure(wall_loads *loads, weir_set set, double shift);
 
+/* A box as it lies now, which moves with the body unless that is -1. An infinite corner is none. */
+box_region region_now(const wall_system *walls, int body, const double min[3], const double max[3]);
+
 void measure_body(wall_loads *loads, int body);
+size_t measure_for_probe(wall_loads *loads, const case_probe *probe); /* returns its load's index in `bodies` */
 void clear_loads(wall_loads *loads);
 void add_loads(wall_loads *loads, force_pass force);
 void add_standard_loads(wall_loads *loads, unsigned what); /* by the terms of weir/physics/walls.h */

@@ -227,12 +227,15 @@ static void a_dam_breaks_alike(void **state)
 static void moving_walls_and_probes_agree(void **state)
 {
     (void)state;
-    compare_series(PLANE "[tank]\nmin = 0 0\nmax = 0.4 0.4\nangular_amplitude = 5\nperiod = 0.5\n"
-                         "[water.pool]\nmin = 0 0\nmax = 0.4 0.2\n"
-                         "[solid.ball]\nshape = sphere\ncenter = 0.25 0.1\nradius = 0.04\nvelocity = 0.2 0\n"
-                         "[probe.p]\nat = 0.1 0.05\n[probe.v]\ntype = velocity\nat = 0.1 0.1\n"
-                         "[probe.h]\ntype = height\nat = 0.1 0\n[probe.f]\ntype = force\non = ball\n",
-                   0.05, 0.01, (const char *[]){"p", "v_x", "h", "f_x", "f_y", "max_speed", "neighbours_mean", NULL});
+    compare_series(
+        PLANE "[tank]\nmin = 0 0\nmax = 0.4 0.4\nangular_amplitude = 5\nperiod = 0.5\n"
+              "[water.pool]\nmin = 0 0\nmax = 0.4 0.2\n"
+              "[solid.ball]\nshape = sphere\ncenter = 0.25 0.1\nradius = 0.04\nvelocity = 0.2 0\n"
+              "[probe.p]\nat = 0.1 0.05\n[probe.v]\ntype = velocity\nat = 0.1 0.1\n"
+              "[probe.h]\ntype = height\nat = 0.1 0\n[probe.f]\ntype = force\non = ball\n"
+              "[probe.q]\ntype = flow\nat = 0.2 0\n[probe.top]\ntype = force\non = ball\nmin = 0 0.1\n",
+        0.05, 0.01,
+        (const char *[]){"p", "v_x", "h", "f_x", "f_y", "q_total", "top_y", "max_speed", "neighbours_mean", NULL});
 }
 
 static void a_periodic_channel_agrees(void **state)

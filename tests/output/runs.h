@@ -15,6 +15,7 @@
     "[water.column]\nmin = 0 0\nmax = 0.28 0.2\nvelocity = 0.5 0\n[solid.step]\nmin = 0.32 0\nmax = 0.44 0.08\n"       \
     "[probe.force]\ntype = force\non = step\n[probe.torque]\ntype = torque\non = tank\n"                               \
     "[probe.floor]\ntype = pressure\nat = 0.1 0\n[probe.level]\ntype = height\nat = 0.1 0\n"                           \
+    "[probe.over]\ntype = flow\nat = 0.28 0\nmin = 0 0.08\n"                                                           \
     "[output]\ninterval = 0.04\nseries_interval = 0.01\n"
 
 /* Shell text that waits for a condition, and gives up after minutes. */

@@ -12,7 +12,8 @@ static const char *quantity_of(const char *type, int dimension)
 {
     static const char *const quantities[][2] = {
         {"pressure (Pa)", "pressure (Pa)"}, {"velocity (m/s)", "velocity (m/s)"}, {"height (m)", "height (m)"},
-        {"front (m)", "front (m)"},         {"force (N/m)", "force (N)"},         {"torque (N m/m)", "torque (N m)"}};
+        {"front (m)", "front (m)"},         {"force (N/m)", "force (N)"},         {"torque (N m/m)", "torque (N m)"},
+        {"flow (m2/s)", "flow (m3/s)"},     {"volume (m2)", "volume (m3)"}};
     for (size_t k = 0; k < LENGTH(quantities); k++)
         if (strncmp(quantities[k][0], type, strlen(type)) == 0)
             return quantities[k][dimension - 2];
@@ -128,8 +129,13 @@ probe_list probes_read(const run_results *run)
     for (size_t k = 0; run->series && k < weir_config_count(run->config); k++) {
         const char *key = weir_config_key(run->config, k), *name = key + strlen("probe."), *dot = strrchr(key, '.');
         if (strncmp(key, "probe.", strlen("probe.")) == 0 && dot > name && strcmp(dot, ".type") == 0 &&
-            !weir_config_get(run->config, phrase("%.*s.enabled", (int)(dot - key), key)))
-            read_probe(run, phrase("%.*s", (int)(dot - name), name), weir_config_get(run->config, key), &probes);
+            !weir_config_get(run->config, phrase("%.*s.enabled", (int)(dot - key), key))) {
+            const char *type = weir_config_get(run->config, key);
+            name = phrase("%.*s", (int)(dot - name), name);
+            read_probe(run, name, type, &probes);
+            if (strcmp(type, "flow") == 0)
+                read_probe(run, phrase("%s_total", name), "volume", &probes);
+        }
     }
     return probes;
 }
