@@ -31,6 +31,7 @@ typedef struct case_shape {
 /* A rigid motion: a turn about `axis` through `pivot`, then a shift. Its parts add up. */
 typedef struct case_motion {
     bool moves;
+    int steered;                            /* it may be told during the run to move otherwise */
     double velocity[3], angular_velocity;   /* m/s, degrees/s */
     double amplitude[3], angular_amplitude; /* m, degrees */
     double period, phase;                   /* s, degrees */
@@ -147,6 +148,12 @@ typedef struct weir_case {
 static inline const case_motion *wall_motion(const weir_case *description, size_t wall)
 {
     return &description->walls[description->walls[wall].carrier].motion;
+}
+
+/* Whether the config tells all of a motion in advance. */
+static inline bool motion_is_foreseen(const case_motion *motion)
+{
+    return !motion->steered;
 }
 
 /* Writes every setting as it now stands, with the pipeline's parameters. Reading that gives this case to the bit. */

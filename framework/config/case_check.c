@@ -102,7 +102,7 @@ static bool check_motion(const checker *check, case_motion *motion)
 {
     bool is_harmonic = !is_zero(motion->amplitude) || motion->angular_amplitude != 0;
     motion->moves = is_harmonic || !is_zero(motion->velocity) || motion->angular_velocity != 0 || motion->file ||
-                    !is_still(&motion->shift) || !is_still(&motion->turn);
+                    !is_still(&motion->shift) || !is_still(&motion->turn) || !motion_is_foreseen(motion);
     if (is_harmonic && isinf(motion->period))
         return refuse(check, is_zero(motion->amplitude) ? "angular_amplitude" : "amplitude", "needs a period");
     if (motion->stop <= motion->start)

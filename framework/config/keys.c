@@ -147,6 +147,7 @@ static const case_key motion_keys[] = {
     KEY("motion", PATH, file, "", "", "A CSV table of time and any of `x`, `y`, `z` and `angle`"),
     KEY("smoothing", NUMBER, smoothing, "auto", "s", "Wiggles in the table that are shorter than this are removed",
         NOT_NEGATIVE),
+    KEY("steered", SWITCH, steered, "off", "", "Lets a program change the motion during the run"),
 };
 TABLE(motion, "Motion", "Keys of `[tank]` and `[solid.NAME]`. The parts of a motion add up.");
 

@@ -84,9 +84,9 @@ static bool add_tank(geometry *shapes, surface *mesh, wall_part model)
 }
 
 /* The periods by which a solid must be shifted, so that a copy is wherever one may come near the tank. */
-static bool find_copies(const geometry *shapes, const surface *mesh, const case_motion *motion, bounds swept,
-                        cell_block *copies)
+static bool find_copies(geometry *shapes, const surface *mesh, int32_t wall, bounds swept, cell_block *copies)
 {
+    const case_motion *motion = wall_motion(shapes->description, (size_t)wall);
     double margin = PERIODIC_MARGIN * mesh->spacing, support = shapes->description->support * mesh->spacing;
     *copies = (cell_block){{0, 0, 0}, {1, 1, 1}};
     for (int axis = 0; axis < mesh->dimension; axis++) {
@@ -94,14 +94,20 @@ static bool find_copies(const geometry *shapes, const surface *mesh, const case_
             continue;
         double half = coordinate(shapes->tank.high, axis);
         double low = coordinate(swept.low, axis), high = coordinate(swept.high, axis);
+        bool is_clear = fmax(-low, high) + support < half;
         /* Copies share one pose, which is right only for a turn about the periodic axis. */
-        if (motion_turns(motion) && fabsf(coordinate(motion_axis(motion, mesh->dimension), axis)) < 1) {
-            if (fmax(-low, high) + support < half)
+        if ((motion_turns(motion) && fabsf(coordinate(motion_axis(motion, mesh->dimension), axis)) < 1) ||
+            (motion->steered && is_clear)) {
+            if (is_clear)
                 continue;
             return refuse_shape(mesh,
                                 "[%s] turns, so it cannot reach across the periodic faces along %c; keep its bounding "
                                 "box %g m from them",
                                 mesh->shape.section, 'x' + axis, support);
+        }
+        if (!motion_is_foreseen(motion)) {
+            shapes->host_bodies[wall].wraps |= 1 << axis;
+            low -= half, high += half;
         }
         copies->low[axis] = (int32_t)fmax(ceil((-half - margin - high) / (2 * half)), -MOST_FACES);
         copies->high[axis] = (int32_t)fmin(floor((half + margin - low) / (2 * half)) + 1, MOST_FACES);
@@ -169,7 +175,7 @@ static bool add_wall(geometry *shapes, int32_t index, surface *surfaces)
     if (mesh->tank)
         return add_tank(shapes, mesh, model);
     cell_block copies;
-    return find_copies(shapes, mesh, motion, swept, &copies) &&
+    return find_copies(shapes, mesh, index, swept, &copies) &&
            add_solid(shapes, mesh, model, copies, dpoint_between(surfaces->low, surfaces->high));
 }
 
@@ -241,6 +247,7 @@ static bool assemble(geometry *shapes, weir_case *description, surface *surfaces
     shapes->face_bytes = shapes->walls->faces.count * sizeof(wall_face);
     shapes->node_bytes = shapes->walls->nodes.count * sizeof(wall_node);
     geometry_pose(shapes, 0);
+    geometry_take_reference(shapes);
     memcpy(shapes->starting_bodies, shapes->bodies, walls * sizeof(wall_body));
     for (size_t k = description->has_tank; k < walls && !has_failed(error); k++)
         check_openings(shapes, &shapes->bodies[k], &surfaces[k]);
@@ -255,6 +262,8 @@ geometry *geometry_create(weir_case *description, weir_log log, weir_error *erro
     if (!shapes)
         return NULL;
     *shapes = (geometry){.scene = bounds_empty(),
+                         .states = allocate(walls, sizeof(body_state), error),
+                         .reference_states = allocate(walls, sizeof(body_state), error),
                          .description = description,
                          .walls = store_create(description->dimension, description->spacing, error),
                          .screen_store = store_create(description->dimension, description->spacing, error),
@@ -283,6 +292,8 @@ void geometry_free(geometry *shapes)
     store_free(shapes->walls);
     store_free(shapes->wetted);
     store_free(shapes->screen_store);
+    free(shapes->states);
+    free(shapes->reference_states);
     free(shapes->bodies);
     free(shapes->starting_bodies);
     free(shapes->host_bodies);

@@ -10,7 +10,10 @@ enum { DEEPEST_FILL = 8 /* spacings */ };
 /* What only the host keeps of a body. Bodies that move together are a group, which goes by its first body. */
 typedef struct host_body {
     int32_t group;
-    float radius;    /* the farthest that its sites may lie from its axis */
+    float radius;    /* the farthest that its sites may lie from its axis or, if that may change, from its pivot */
+    float reach;     /* the same for its surface */
+    bounds stored;   /* round it, before any motion */
+    int32_t wraps;   /* bit `axis`: its motion is unforeseen, and it has periodic copies along that axis */
     int32_t wetted;  /* for a group: the header of its wetted faces, or -1 */
     part_walk parts; /* for a group: a walk over its parts */
 } host_body;

@@ -6,17 +6,20 @@
 
 #include "base/base.h"
 #include "config/case.h"
+#include "geometry/body_state.h"
 #include "geometry/wall_arrays.h"
 
 typedef struct geometry {
     double origin[3];  /* the user's coordinates of (0, 0, 0): the middle of the tank, or of the most water */
-    wall_view view;    /* in host memory; geometry_pose rewrites the bodies */
+    wall_view view;    /* in host memory; geometry_place rewrites the bodies */
     wall_view screens; /* of the thin walls; it has no bodies if there are none */
     size_t face_bytes, node_bytes, screen_face_bytes, screen_node_bytes;
     bounds tank;           /* valid if the case has one; before any motion, and not extended along periodic axes */
-    bounds scene;          /* tank, solids and water, and all that the walls' motions sweep */
+    bounds scene;          /* tank, solids and water, and all that the walls' prescribed motions sweep */
     bool moves;            /* whether any wall does */
     double top_wall_speed; /* over the whole run, lids included; the same for any duration if the motion is bounded */
+    /* As the case's walls; a wall has the state of its carrier. The references are those at the last rebuild. */
+    body_state *states, *reference_states;
 
     /* The rest is this folder's own. */
     const weir_case *description;
@@ -31,9 +34,16 @@ typedef struct geometry {
 geometry *geometry_create(weir_case *description, weir_log log, weir_error *error);
 void geometry_free(geometry *shapes);
 
+/* The driver of prescribed motions: sets their states for that time, and places the walls. */
 void geometry_pose(geometry *shapes, double time);
-/* A bound on how far any point of any wall lies at one time from where it lay at the other. */
-double geometry_travel(const geometry *shapes, double from_time, double to_time);
+void geometry_place(geometry *shapes);          /* poses the walls of `view` as `states` says */
+void geometry_take_reference(geometry *shapes); /* the present states become the references */
+double geometry_travel(const geometry *shapes); /* a bound on how far any point of any wall has moved since then */
+/* Of the motions that the config does not foretell: the top speed now, and `scene` widened to where those walls are. */
+double geometry_unforeseen_speed(const geometry *shapes);
+bounds geometry_extent(const geometry *shapes);
+/* Fails if such a wall has come to lie across a periodic face in a way that its copies do not follow. */
+bool geometry_check_periodic(const geometry *shapes, weir_error *error);
 
 /* The water at t = 0, body by body, in a fixed order. */
 typedef struct water_site {

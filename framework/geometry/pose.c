@@ -1,4 +1,4 @@
-/* Where the walls are at one time, and how far they travel between two. */
+/* Where the walls are, and how far they have travelled. */
 #include "geometry/bodies.h"
 
 point motion_axis(const case_motion *motion, int dimension)
@@ -17,36 +17,161 @@ void set_rotation(wall_body *body, point axis, double angle)
     }
 }
 
+void state_quaternion(const body_state *state, double quaternion[4])
+{
+    quaternion[0] = cos(state->angle / 2);
+    for (int k = 0; k < 3; k++)
+        quaternion[1 + k] = sin(state->angle / 2) * state->axis.at[k] / dpoint_length(state->axis);
+}
+
+/* The turn by `first` and then by `second`, times sin(angle / 2) along its axis. Returns cos(angle / 2). */
+static double compose(const double first[4], const double second[4], dpoint *along)
+{
+    dpoint one = dpoint_from(first + 1), another = dpoint_from(second + 1);
+    *along = dpoint_along(dpoint_along(dpoint_cross(another, one), one, second[0]), another, first[0]);
+    return first[0] * second[0] - dpoint_dot(one, another);
+}
+
+void state_turn(body_state *state, dpoint rotation)
+{
+    double size = dpoint_length(rotation), before[4], further[4];
+    if (dpoint_length(dpoint_cross(rotation, state->axis)) <= 1e-12 * size) {
+        state->angle += dpoint_dot(rotation, state->axis);
+        return;
+    }
+    dpoint along;
+    state_quaternion(state, before);
+    state_quaternion(&(body_state){.axis = rotation, .angle = size}, further);
+    double cosine = compose(before, further, &along), sine = dpoint_length(along);
+    state->angle = 2 * atan2(sine, cosine);
+    if (sine > 0)
+        state->axis = dpoint_along((dpoint){0}, along, 1 / sine);
+}
+
+static dpoint widened(point at)
+{
+    return (dpoint){{at.x, at.y, at.z}};
+}
+
 void geometry_pose(geometry *shapes, double time)
 {
     for (size_t k = 0; k < shapes->description->wall_count; k++) {
-        const case_motion *motion = wall_motion(shapes->description, k);
-        motion_state state = motion_at(motion, time);
+        const case_motion *motion = &shapes->description->walls[k].motion;
+        body_state *state = &shapes->states[k];
+        if (state->taken_over)
+            continue;
+        motion_state given = motion_at(motion, time), added = state->correction;
         point axis = motion_axis(motion, shapes->description->dimension);
+        state->shift = dpoint_along(dpoint_from(given.shift), dpoint_from(added.shift), 1);
+        state->velocity = dpoint_along(dpoint_from(given.velocity), dpoint_from(added.velocity), 1);
+        state->acceleration = dpoint_along(dpoint_from(given.acceleration), dpoint_from(added.acceleration), 1);
+        state->axis = widened(axis);
+        state->angle = given.angle + added.angle;
+        state->angular_velocity = widened(point_scale(axis, (float)(given.angular_velocity + added.angular_velocity)));
+        state->angular_acceleration =
+            widened(point_scale(axis, (float)(given.angular_acceleration + added.angular_acceleration)));
+    }
+    geometry_place(shapes);
+}
+
+/* A wall with periodic copies is kept within half a period of its start, where the copies cover the tank. */
+static dpoint wrapped_shift(const geometry *shapes, size_t wall, const body_state *states)
+{
+    dpoint shift = states[shapes->description->walls[wall].carrier].shift;
+    for (int axis = 0; axis < 3; axis++)
+        if (shapes->host_bodies[wall].wraps >> axis & 1)
+            shift.at[axis] = remainder(shift.at[axis], 2 * coordinate(shapes->tank.high, axis));
+    return shift;
+}
+
+void geometry_place(geometry *shapes)
+{
+    for (size_t k = 0; k < shapes->description->wall_count; k++) {
+        const body_state *state = &shapes->states[shapes->description->walls[k].carrier];
         wall_body *body = &shapes->bodies[k];
-        set_rotation(body, axis, state.angle);
-        body->shift = point_from(state.shift);
-        body->velocity = point_from(state.velocity);
-        body->acceleration = point_from(state.acceleration);
-        body->angular_velocity = point_scale(axis, (float)state.angular_velocity);
-        body->angular_acceleration = point_scale(axis, (float)state.angular_acceleration);
+        set_rotation(body, point_from(state->axis.at), state->angle);
+        body->shift = point_from(wrapped_shift(shapes, k, shapes->states).at);
+        body->velocity = point_from(state->velocity.at);
+        body->acceleration = point_from(state->acceleration.at);
+        body->angular_velocity = point_from(state->angular_velocity.at);
+        body->angular_acceleration = point_from(state->angular_acceleration.at);
     }
 }
 
-double geometry_travel(const geometry *shapes, double from_time, double to_time)
+void geometry_take_reference(geometry *shapes)
+{
+    memcpy(shapes->reference_states, shapes->states, shapes->description->wall_count * sizeof(body_state));
+}
+
+double geometry_travel(const geometry *shapes)
 {
     double farthest = 0;
     for (size_t k = 0; k < shapes->description->wall_count; k++) {
-        const case_motion *motion = wall_motion(shapes->description, k);
-        if (!motion->moves)
+        if (!shapes->bodies[k].moves)
             continue;
-        motion_state from = motion_at(motion, from_time), to = motion_at(motion, to_time);
-        double shift =
-            hypot(hypot(to.shift[0] - from.shift[0], to.shift[1] - from.shift[1]), to.shift[2] - from.shift[2]);
-        double chord = 2 * fabs(sin((to.angle - from.angle) / 2));
-        farthest = fmax(farthest, shift + chord * shapes->host_bodies[k].radius);
+        int carrier = shapes->description->walls[k].carrier;
+        body_state back = shapes->reference_states[carrier];
+        double undone[4], now[4];
+        dpoint half_chord;
+        back.angle = -back.angle;
+        state_quaternion(&back, undone);
+        state_quaternion(&shapes->states[carrier], now);
+        compose(undone, now, &half_chord);
+        double shift = dpoint_length(dpoint_between(wrapped_shift(shapes, k, shapes->reference_states),
+                                                    wrapped_shift(shapes, k, shapes->states)));
+        farthest = fmax(farthest, shift + 2 * dpoint_length(half_chord) * shapes->host_bodies[k].radius);
     }
     return farthest;
+}
+
+double geometry_unforeseen_speed(const geometry *shapes)
+{
+    double top = 0;
+    for (size_t k = 0; k < shapes->description->wall_count; k++) {
+        const wall_body *body = &shapes->bodies[k];
+        if (!motion_is_foreseen(wall_motion(shapes->description, k)))
+            top = fmax(top, point_length(body->velocity) +
+                                point_length(body->angular_velocity) * shapes->host_bodies[k].reach);
+    }
+    return top;
+}
+
+static bounds posed_bounds(const geometry *shapes, size_t wall)
+{
+    bounds box = bounds_empty();
+    for (int corner = 0; corner < 8; corner++)
+        box = bounds_with(box,
+                          body_place(&shapes->bodies[wall], bounds_corner(shapes->host_bodies[wall].stored, corner)));
+    return box;
+}
+
+bounds geometry_extent(const geometry *shapes)
+{
+    bounds box = shapes->scene;
+    for (size_t k = 0; k < shapes->description->wall_count; k++)
+        if (!motion_is_foreseen(wall_motion(shapes->description, k)))
+            box = bounds_join(box, posed_bounds(shapes, k));
+    return box;
+}
+
+bool geometry_check_periodic(const geometry *shapes, weir_error *error)
+{
+    const weir_case *description = shapes->description;
+    for (size_t k = 0; k < description->wall_count; k++)
+        for (int axis = 0; axis < 3 && !motion_is_foreseen(wall_motion(description, k)); axis++) {
+            bounds box = posed_bounds(shapes, k);
+            float farthest = fmaxf(-coordinate(box.low, axis), coordinate(box.high, axis));
+            bool is_followed =
+                shapes->host_bodies[k].wraps >> axis & 1
+                    ? point_distance(shapes->bodies[k].rotation[axis], axis_direction(axis)) < 1e-5f
+                    : farthest + description->support * description->spacing < coordinate(shapes->tank.high, axis);
+            if (is_periodic(shapes, axis) && !is_followed)
+                return fail(error, WEIR_FAILED,
+                            "[%s] is at the periodic faces along %c, and may turn. Only a solid that cannot turn, or "
+                            "only about that axis, can cross them; or make the tank longer",
+                            description->walls[k].shape.section, 'x' + axis);
+        }
+    return true;
 }
 
 bool geometry_surface(const geometry *shapes, double **corners, int32_t **bodies, size_t *face_count, weir_error *error)

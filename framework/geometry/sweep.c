@@ -86,6 +86,8 @@ static bool same_formula(const formula *one, const formula *another)
 
 bool motions_agree(const case_motion *one, const case_motion *another)
 {
+    if (!motion_is_foreseen(one) || !motion_is_foreseen(another))
+        return one == another;
     if (!one->moves || !another->moves)
         return one->moves == another->moves;
     bool harmonic = one->angular_amplitude != 0 || !same_vector(one->amplitude, (double[3]){0});
@@ -126,9 +128,12 @@ bounds sweep_body(geometry *shapes, int32_t body, bounds stored)
         for (int k = 0; k < 8; k++) {
             point corner = bounds_corner(stored, k);
             swept = bounds_with(swept, body_place(&turned, corner));
-            radius = fmax(radius, point_length(point_cross(axis, point_subtract(corner, turned.pivot))));
+            point arm = point_subtract(corner, turned.pivot);
+            radius = fmax(radius, point_length(motion_is_foreseen(motion) ? point_cross(axis, arm) : arm));
         }
     }
+    shapes->host_bodies[body].stored = stored;
+    shapes->host_bodies[body].reach = (float)radius;
     shapes->host_bodies[body].radius = (float)(radius + DEEPEST_FILL * description->spacing);
     double lid_speed = wall->lid ? point_length(point_from(wall->lid_velocity)) : 0;
     shapes->top_wall_speed = fmax(shapes->top_wall_speed, range.speed + range.angular_speed * radius + lid_speed);

@@ -114,7 +114,7 @@ static double read_height(wall_system *walls, const case_probe *probe, probe_arg
     if (probe->on >= 0)
         gauge.direction = body_turn(&view->bodies[probe->on], gauge.direction);
     gauge.radius = view->spacing;
-    bounds scene = walls->shapes->scene;
+    bounds scene = geometry_extent(walls->shapes);
     float middle =
         point_dot(point_subtract(point_scale(point_add(scene.low, scene.high), 0.5f), gauge.at), gauge.direction);
     float reach = point_distance(scene.low, scene.high) / 2 + view->spacing, top = middle + reach;

@@ -97,10 +97,19 @@ static void load_plugins(const loader *from, bool with_fluid)
     load_from_sites(&sim->walls.sites);
 }
 
-static void set_time(weir_simulation *sim, double time)
+/* Puts the walls where they were at the last rebuild, or at the checkpoint. Release 0.1.0 saved no states, and had
+ * prescribed motions only. */
+static void set_time(const loader *from, bool of_rebuild)
 {
-    sim->run.scene.time = time;
-    move_walls(&sim->walls, time);
+    weir_simulation *sim = from->sim;
+    size_t bytes = sim->description->wall_count * sizeof(body_state);
+    const void *states = get_record(from, of_rebuild ? "engine.reference_bodies" : "engine.bodies", bytes, false);
+    sim->run.scene.time = of_rebuild ? from->state.reference_time : from->state.time;
+    if (states)
+        memcpy(sim->shapes->states, states, bytes);
+    else
+        geometry_pose(sim->shapes, sim->run.scene.time);
+    pose_walls(&sim->walls);
 }
 
 /* Builds the lists for the reference positions, as the run did, and then moves the particles on to where they were
@@ -111,9 +120,9 @@ static void restore_exactly(const loader *from)
     load_fluid_field(from, from->particles->position, from->particles->reference);
     if (sim->run.scene.adaptive)
         load_fluid_field(from, from->particles->support, from->particles->reference_support);
-    set_time(sim, from->state.reference_time);
+    set_time(from, true);
     renew_neighbourhood(&sim->walls);
-    set_time(sim, from->state.time);
+    set_time(from, false);
     bool walls_saved = awake_walls_fit(from);
     for (int round = 0; round < 2; round++) {
         if (round)
@@ -128,8 +137,10 @@ static void restore_on_any_ranks(const loader *from)
 {
     weir_simulation *sim = from->sim;
     load_fluid_field(from, from->particles->reference, from->particles->reference);
-    set_time(sim, from->state.time);
-    sim->walls.travel = (float)geometry_travel(sim->shapes, from->state.reference_time, from->state.time);
+    set_time(from, true);
+    geometry_take_reference(sim->shapes);
+    set_time(from, false);
+    sim->walls.travel = (float)geometry_travel(sim->shapes);
     sim->walls.drift = sim->run.ranks->size > 1 ? INFINITY : 0;
     rebuild(&sim->walls, (diagnostics){0});
     load_plugins(from, false);

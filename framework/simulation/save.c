@@ -112,6 +112,11 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
     size_t awake = save_shares(to);
+    if (sim->shapes->moves) {
+        size_t bytes = sim->description->wall_count * sizeof(body_state);
+        put_record(to, "engine.bodies", sim->shapes->states, bytes);
+        put_record(to, "engine.reference_bodies", sim->shapes->reference_states, bytes);
+    }
     if (sim->loads.bodies || sim->probes.flows)
         put_record(to, "engine.loads", sim->probes.impulses, sim->description->probe_count * sizeof(probe_impulse));
     if (sim->probes.flows)

@@ -18,6 +18,7 @@ double longest_step(weir_simulation *sim)
     const weir_scene *scene = &sim->run.scene;
     double advective = 0.4 * scene->spacing / fmaxf(scene->reference_speed, scene->top_speed);
     double longest = limit_of(sim->solver, sim->solver->hooks.solver.max_dt, advective);
+    longest = fmin(longest, 0.4 * scene->spacing / geometry_unforeseen_speed(sim->shapes));
     return fmin(longest, limit_of(sim->walls.method, sim->walls.hooks.max_dt, longest));
 }
 
@@ -71,7 +72,7 @@ static void stop_if_blown_up(weir_simulation *sim, diagnostics now)
     const weir_case *description = sim->description;
     const weir_scene *scene = &sim->run.scene;
     const double *gravity = description->gravity;
-    double possible = scene->reference_speed;
+    double possible = fmax(scene->reference_speed, geometry_unforeseen_speed(sim->shapes));
     if (!description->has_tank || description->periodic) /* water may fall for ever */
         possible += hypot(hypot(gravity[0], gravity[1]), gravity[2]) * scene->time;
     bool too_fast = now.speed > 30 * possible, too_far = now.speed * scene->dt > 1.5 * scene->support;

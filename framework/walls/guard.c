@@ -13,7 +13,7 @@ bool survey_walls(wall_system *walls)
 
 diagnostics measure_motion(wall_system *walls)
 {
-    walls->travel = (float)geometry_travel(walls->shapes, walls->lists->reference_time, walls->run->scene.time);
+    walls->travel = (float)geometry_travel(walls->shapes);
     motion_arguments given = {walls->lists->monitor->counters, .travel = walls->travel};
     RUN(walls->lists, measure_motion, given);
     diagnostics now = read_diagnostics(walls->lists->monitor);
@@ -44,8 +44,9 @@ void guard_walls(wall_system *walls, diagnostics *now)
     guard_arguments given = {walls->lists->monitor->counters, walls->view, walls->guard_reach, walls->travel,
                              .puts_back = walls->description->guard || run->starting};
     /* Water is lost once it has fallen well below all that could catch it. */
+    bounds extent = geometry_extent(walls->shapes);
     for (int axis = 0; axis < 3; axis++) {
-        float low = coordinate(walls->shapes->scene.low, axis), high = coordinate(walls->shapes->scene.high, axis);
+        float low = coordinate(extent.low, axis), high = coordinate(extent.high, axis);
         float margin = fmaxf(4 * run->scene.largest_support, 0.25f * (high - low));
         given.bottom[axis] = run->scene.hydrostatic_gravity[axis] > 0 ? high + margin : low - margin;
     }

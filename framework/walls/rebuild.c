@@ -16,6 +16,7 @@ static float halo_depth(const wall_system *walls)
 void renew_neighbourhood(wall_system *walls)
 {
     reference_fluid(walls->lists, halo_depth(walls));
+    geometry_take_reference(walls->shapes);
     walls->travel = 0;
     renew_walls(walls);
 }
@@ -35,7 +36,8 @@ void rebuild(wall_system *walls, diagnostics now)
         sort_particles(walls->particles, &lists->screens, screen_reach(lists), 0);
         walls->drift = 0;
     }
-    choose_skin(lists, walls->shapes->moves * walls->shapes->top_wall_speed);
+    choose_skin(lists,
+                fmax(walls->shapes->moves * walls->shapes->top_wall_speed, geometry_unforeseen_speed(walls->shapes)));
     renew_neighbourhood(walls);
     run->summary.rebuilds += !run->starting;
 }

@@ -37,17 +37,17 @@ static int compare_keys(const void *first, const void *second)
 
 bool order_sites(wall_site *sites, size_t count, int dimension, float spacing, weir_error *error)
 {
-    SCOPED keyed_site *keyed = allocate(count, sizeof *keyed, error);
-    if (!keyed)
+    SCOPED keyed_site *sorted = allocate(count, sizeof *sorted, error);
+    if (!sorted)
         return false;
     for (size_t index = 0; index < count; index++)
-        keyed[index] = (keyed_site){key_of(&sites[index], dimension, spacing), index};
-    qsort(keyed, count, sizeof *keyed, compare_keys);
+        sorted[index] = (keyed_site){key_of(&sites[index], dimension, spacing), index};
+    qsort(sorted, count, sizeof *sorted, compare_keys);
     for (size_t start = 0; start < count; start++) { /* in place, one cycle of the permutation at a time */
         wall_site first = sites[start];
-        for (size_t to = start, from; (from = keyed[to].index) != to; to = from) {
+        for (size_t to = start, from; (from = sorted[to].index) != to; to = from) {
             sites[to] = from == start ? first : sites[from];
-            keyed[to].index = to;
+            sorted[to].index = to;
         }
     }
     return true;

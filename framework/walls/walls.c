@@ -18,11 +18,11 @@ void walls_open(wall_system *walls, neighbour_lists *lists, const weir_case *des
     lists->screens.bodies = walls->view.bodies;
 }
 
-void move_walls(wall_system *walls, double time)
+void pose_walls(wall_system *walls)
 {
     if (!walls->shapes->moves)
         return;
-    geometry_pose(walls->shapes, time);
+    geometry_place(walls->shapes);
     copy_bytes(walls->run, walls->bodies.data, walls->shapes->view.bodies, walls->bodies.bytes);
     pose_sites(&walls->sites);
 }

@@ -27,10 +27,18 @@ void call_boundary(wall_system *walls, void (*hook)(weir_host *), const char *na
 #define CALL_BOUNDARY(walls, hook) call_boundary(walls, (walls)->hooks.hook, #hook)
 void extend_walls(wall_system *walls, unsigned what);
 void emit_walls(wall_system *walls, field *count);
-void move_walls(wall_system *walls, double time);
+void pose_walls(wall_system *walls); /* as the geometry's states say */
 void measure_nearest_walls(wall_system *walls);
 void place_walls(wall_system *walls); /* after particles have moved within the skin */
 void renew_walls(wall_system *walls); /* after the fluid has new reference positions */
+
+/* ---- drivers.c ---- */
+
+/* Advances the state of each wall over the step that ends at `time`, and poses the walls. A `steered` wall follows its
+ * prescribed motion plus its state's `correction`, which is to be set for that time first. */
+void move_walls(wall_system *walls, double time);
+/* From now on a steered wall reaches these velocities evenly in `seconds`, which may be 0, and then keeps them. */
+void steer_wall(wall_system *walls, int wall, dpoint velocity, dpoint angular_velocity, double seconds);
 
 /* ---- guard.c ---- */
 

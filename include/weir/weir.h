@@ -149,6 +149,19 @@ bool weir_read(weir_simulation *simulation, weir_set set, const char *field, wei
 /* The walls' surface as it stands, as positions: two for each segment in 2D, and three for each triangle in 3D. */
 bool weir_read_surface(const weir_simulation *simulation, weir_values *corners, weir_error *error);
 
+/* How the tank or a solid lies and moves. Angles are in degrees, and vectors have three components. */
+typedef struct weir_body {
+    double position[3]; /* of its pivot */
+    double turn[3];     /* since the config's shape: the axis times the angle */
+    double velocity[3], angular_velocity[3], acceleration[3], angular_acceleration[3];
+} weir_body;
+/* `name` is "tank", or what follows "solid." */
+bool weir_read_body(const weir_simulation *simulation, const char *name, weir_body *body, weir_error *error);
+/* Takes over a wall that has steered = on. It reaches these velocities evenly in `seconds`, which may be 0, and keeps
+ * them until the next call. NULL is zero. */
+bool weir_steer(weir_simulation *simulation, const char *name, const double velocity[3],
+                const double angular_velocity[3], double seconds, weir_error *error);
+
 /* ---- Whole runs, with an output folder ---- */
 
 typedef struct weir_run_options {

@@ -89,8 +89,10 @@ static void travel_speed_and_sweep_bound_the_motion(void **state)
     double top_speed = 0;
     for (int k = 0; k < 100; k++)
         for (const wall_site *site = fill.sites; site < fill.sites + fill.count; site++) {
-            point start = placed(shapes, site->position, 0.3), now = placed(shapes, site->position, 0.02 * k);
-            assert_between(point_distance(start, now), 0, geometry_travel(shapes, 0.3, 0.02 * k) + 1e-6);
+            point start = placed(shapes, site->position, 0.3);
+            geometry_take_reference(shapes);
+            point now = placed(shapes, site->position, 0.02 * k);
+            assert_between(point_distance(start, now), 0, geometry_travel(shapes) + 1e-6);
             assert_between(now.x, shapes->scene.low.x, shapes->scene.high.x);
             assert_between(now.y, shapes->scene.low.y, shapes->scene.high.y);
             assert_between(now.z, shapes->scene.low.z, shapes->scene.high.z);
@@ -147,7 +149,8 @@ static void a_lid_slides_without_moving_the_wall(void **state)
     geometry *shapes = open_scene(2, spacing, DROP_2D UNIT_TANK_2D "lid = +y\nlid_velocity = 3 0\n");
     assert_false(shapes->moves);
     assert_near(shapes->top_wall_speed, 3, 0);
-    assert_near(geometry_travel(shapes, 0, 1), 0, 0);
+    geometry_pose(shapes, 1);
+    assert_near(geometry_travel(shapes), 0, 0);
 }
 
 static void a_solid_slides_through_periodic_faces(void **state)

@@ -1,0 +1,2 @@
+weir_add_test(steering test_steering.c LIBRARIES weir_test_flow)
+add_dependencies(test_steering weir_command)
