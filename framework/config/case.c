@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { VARIANT = -1, UNKNOWN = -2 }; /* sections that are none of section_types */
+enum { VARIANT = -1, EFFECT = -2, UNKNOWN = -3 }; /* sections that are none of section_types */
 
 static bool read_setting(case_reader *reader, const case_key *key, const config_setting *setting, void *record)
 {
@@ -18,9 +18,8 @@ static bool read_setting(case_reader *reader, const case_key *key, const config_
 
 static bool check_key_name(case_reader *reader, const key_list *list, const char *title, const config_setting *setting)
 {
-    for (size_t i = 0; i < list->count; i++)
-        if (text_same(list->keys[i].name, setting->name))
-            return true;
+    if (key_named(list, setting->name))
+        return true;
     name_search search = {.word = setting->name};
     for (size_t i = 0; i < list->count; i++)
         consider_name(&search, list->keys[i].name);
@@ -93,7 +92,7 @@ static int type_of(const char *kind)
     for (int id = 0; id < SECTION_TYPES; id++)
         if (strcmp(kind, section_types[id].kind) == 0)
             return id;
-    return strcmp(kind, "variant") == 0 ? VARIANT : UNKNOWN;
+    return strcmp(kind, "variant") == 0 ? VARIANT : strcmp(kind, "effect") == 0 ? EFFECT : UNKNOWN;
 }
 
 static bool check_title(case_reader *reader, const config_section *section)
@@ -102,6 +101,7 @@ static bool check_title(case_reader *reader, const config_section *section)
     snprintf(first_word, sizeof first_word, "%.*s", (int)strcspn(section->kind, " _-:"), section->kind);
     name_search search = {.word = first_word};
     consider_name(&search, "variant");
+    consider_name(&search, "effect");
     FOR_EACH_KIND (kind)
         consider_name(&search, weir_kind_name(kind));
     for (section_id id = 0; id < SECTION_TYPES; id++)

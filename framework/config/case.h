@@ -88,12 +88,21 @@ typedef struct case_probe {
 } case_probe;
 
 typedef struct case_plugin {
+    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+    formula formulas[WEIR_MOST_FORMULAS]; /* that the settings refer to */
     weir_entry *entry;
     const weir_plugin *plugin; /* a build for the case's dimension */
-    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
-    char *name;        /* as it was typed */
+    char *name;                /* as it was typed */
     uint64_t checksum; /* of its source or else its library; 0 for a shipped one, which may improve under a run */
 } case_plugin;
+
+typedef struct case_effect {
+    case_shape shape; /* its `section` and `where` hold without one too */
+    bool has_shape;
+    bool is_shown;    /* it has a field of its name in the frames */
+    const char *name; /* what follows "effect." */
+    case_plugin plugin;
+} case_effect;
 
 typedef struct weir_case {
     /* [simulation] */
@@ -129,6 +138,8 @@ typedef struct weir_case {
     case_water *waters;
     case_probe *probes;
     size_t wall_count, water_count, probe_count;
+    case_effect *effects; /* in the order given */
+    size_t effect_count;
 
     /* [output] */
     double interval, series_interval; /* may be auto */
@@ -154,6 +165,17 @@ static inline const case_motion *wall_motion(const weir_case *description, size_
 static inline bool motion_is_foreseen(const case_motion *motion)
 {
     return !motion->steered;
+}
+
+/* The pipeline's plugins, and then the effects'. */
+static inline size_t plugin_count(const weir_case *description)
+{
+    return KIND_COUNT + description->effect_count;
+}
+
+static inline const case_plugin *plugin_in_use(const weir_case *description, size_t index)
+{
+    return index < KIND_COUNT ? &description->pipeline[index + 1] : &description->effects[index - KIND_COUNT].plugin;
 }
 
 /* Writes every setting as it now stands, with the pipeline's parameters. Reading that gives this case to the bit. */

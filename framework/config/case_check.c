@@ -63,6 +63,11 @@ static bool check_shape(checker *check, const case_shape *shape, bool may_be_fla
     return true;
 }
 
+bool case_check_region(weir_case *description, const weir_config *config, const case_shape *shape, weir_error *error)
+{
+    return check_shape(&(checker){description, config, "", error}, shape, false);
+}
+
 static bool check_lid(const checker *check, const case_wall *wall)
 {
     if (!wall->lid && !is_zero(wall->lid_velocity))

@@ -117,6 +117,12 @@ static void write_value(const case_key *key, const void *place, int dimension, F
     case VALUE_DIRECTION:
         write_numbers(numbers, dimension, file);
         break;
+    case VALUE_FLOATS:
+        for (int axis = 0; axis < (isnan(single) ? 1 : dimension); axis++) {
+            memcpy(&single, (const char *)place + axis * sizeof single, sizeof single);
+            write_number(single, true, file);
+        }
+        break;
     case VALUE_ROTATION:
         write_numbers(dimension == 2 ? numbers + 2 : numbers, dimension == 2 ? 1 : 3, file);
         break;
@@ -185,7 +191,7 @@ void case_write(const weir_case *description, FILE *file)
             continue;
         key_list list;
         keys_of_plugin(choice->plugin, &list);
-        write_section(&list, weir_kind_name(kind), choice->plugin->name, choice->settings, dimension, file);
+        write_section(&list, weir_kind_name(kind), choice->plugin->name, choice, dimension, file);
     }
     for (size_t i = 0; i < description->wall_count; i++)
         write_host_section(i == 0 && description->has_tank ? SECTION_TANK : SECTION_SOLID, description->walls[i].name,
@@ -195,5 +201,11 @@ void case_write(const weir_case *description, FILE *file)
                            &description->waters[i], dimension, file);
     for (size_t i = 0; i < description->probe_count; i++)
         write_host_section(SECTION_PROBE, description->probes[i].name, &description->probes[i], dimension, file);
+    for (const case_effect *each = description->effects; each < description->effects + description->effect_count;
+         each++) {
+        key_list list;
+        keys_of_effect(each->plugin.plugin, each->has_shape, &list);
+        write_section(&list, "effect", each->name, each, dimension, file);
+    }
     uselocale(callers);
 }

@@ -43,6 +43,11 @@ config_setting *config_find(const config_section *section, const char *name)
     return setting;
 }
 
+bool section_is_effect(const config_section *section)
+{
+    return strcmp(section->kind, "effect") == 0;
+}
+
 bool section_is_variant(const config_section *section)
 {
     return strcmp(section->kind, "variant") == 0;

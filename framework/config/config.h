@@ -48,5 +48,6 @@ config_section *config_find_section(const weir_config *config, const char *title
 config_setting *config_find(const config_section *section, const char *name); /* `section` may be NULL */
 bool section_is_enabled(const config_section *section);
 bool section_is_variant(const config_section *section);
+bool section_is_effect(const config_section *section);
 
 #endif

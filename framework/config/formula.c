@@ -100,6 +100,12 @@ bool formula_parse(formula *result, char *text, int count, bool in_time_only, me
     if (mupError(parser->handle))
         return refuse("is not a formula in %s: %.150s", in_time_only ? "t" : "x, y, z and t",
                       mupGetErrorMsg(parser->handle));
+    for (unsigned k = 0, used = (unsigned)mupGetExprVarNum(parser->handle); k < used; k++) {
+        const char *name = NULL;
+        double *variable = NULL;
+        mupGetExprVar(parser->handle, k, &name, &variable);
+        *(variable == &parser->variables[3] ? &result->in_time : &result->in_space) = true;
+    }
     return found == count || refuse("gives %d value%s, not %d; commas part the axes, and decimals take a point", found,
                                     found > 1 ? "s" : "", count);
 }

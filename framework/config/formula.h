@@ -9,6 +9,7 @@ typedef struct formula {
     int word;          /* if it was given as one of its key's words, its position among them; else -1 */
     char *text;        /* otherwise */
     struct formula_parser *parser;
+    bool in_time, in_space; /* whether it names t, and any of x, y and z */
 } formula;
 
 /* Takes `text`, which must hold `count` expressions. */

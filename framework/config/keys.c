@@ -105,7 +105,7 @@ static const case_key shape_keys[] = {
         "Applied third: a box, lowest corner first, that it is scaled evenly to fit, centred on its floor"),
     KEY("translate", VECTOR, translate, "0 0 0", "m", "Applied last"),
 };
-TABLE(shape, "Shapes", "Keys of `[tank]`, `[solid.NAME]` and `[water.NAME]`.");
+TABLE(shape, "Shapes", "Keys of `[tank]`, `[solid.NAME]`, `[water.NAME]` and `[effect.NAME]`.");
 
 #undef RECORD
 #define RECORD case_wall
@@ -181,18 +181,27 @@ static const case_key probe_keys[] = {
 };
 TABLE(probe, "[probe.NAME]", "A measurement, written to `series.csv`.");
 
+#undef RECORD
+#define RECORD case_effect
+static const case_key effect_keys[] = {
+    KEY("type", TEXT, plugin.name, NULL, "", "The plugin, whose parameters follow in this section"),
+};
+TABLE(effect, "[effect.NAME]",
+      "An [effect](effects.md). With the keys of a shape it acts there, and without them everywhere.");
+
 static const case_key removal_keys[] = {
     {.name = "enabled", .type = VALUE_ELSEWHERE, .fallback = "on", .unit = "", .help = "`off` leaves the section out"},
 };
 TABLE(removal, "Leaving a section out",
-      "A key of `[tank]`, `[solid.NAME]`, `[water.NAME]`, `[probe.NAME]` and `[variant.NAME]`.");
+      "A key of `[tank]`, `[solid.NAME]`, `[water.NAME]`, `[probe.NAME]`, `[effect.NAME]` and `[variant.NAME]`.");
 
-const key_table *const key_tables[] = {&simulation_table, &pipeline_table, &fluid_table,   &kernel_table,
-                                       &tank_table,       &solid_table,    &water_table,   &shape_table,
-                                       &wall_table,       &motion_table,   &probe_table,   &exact_table,
-                                       &output_table,     &report_table,   &removal_table, NULL};
+const key_table *const key_tables[] = {
+    &simulation_table, &pipeline_table, &fluid_table,  &kernel_table,  &tank_table,  &solid_table,
+    &water_table,      &shape_table,    &wall_table,   &motion_table,  &probe_table, &effect_table,
+    &exact_table,      &output_table,   &report_table, &removal_table, NULL};
 
-_Static_assert(offsetof(case_wall, shape) == 0 && offsetof(case_water, shape) == 0, "shapes come first");
+_Static_assert(offsetof(case_wall, shape) == 0 && offsetof(case_water, shape) == 0 && offsetof(case_effect, shape) == 0,
+               "shapes come first");
 _Static_assert(offsetof(case_shape, point_count) == offsetof(case_shape, points) + sizeof(double *), "see value_type");
 _Static_assert(offsetof(weir_case, field_count) == offsetof(weir_case, fields) + sizeof(char **), "see value_type");
 
@@ -226,7 +235,9 @@ void keys_of_section(section_id id, key_list *list)
 
 const char *weir_kind_name(weir_kind kind)
 {
-    return kind >= 1 && (int)kind <= KIND_COUNT ? pipeline_keys[kind - 1].name : "plugin";
+    return kind >= 1 && (int)kind <= KIND_COUNT ? pipeline_keys[kind - 1].name
+           : kind == WEIR_EFFECT                ? "effect"
+                                                : "plugin";
 }
 
 const weir_parameter *plugin_parameter(const weir_plugin *plugin, size_t index)
@@ -237,20 +248,52 @@ const weir_parameter *plugin_parameter(const weir_plugin *plugin, size_t index)
 /* The catalog has checked the count, the size and the types. */
 void keys_of_plugin(const weir_plugin *plugin, key_list *list)
 {
-    static const value_type types[] = {[WEIR_TYPE_NUMBER] = VALUE_FLOAT,
-                                       [WEIR_TYPE_INTEGER] = VALUE_INTEGER,
-                                       [WEIR_TYPE_CHOICE] = VALUE_CHOICE,
-                                       [WEIR_TYPE_SWITCH] = VALUE_SWITCH};
+    static const value_type types[] = {
+        [WEIR_TYPE_NUMBER] = VALUE_FLOAT,     [WEIR_TYPE_INTEGER] = VALUE_INTEGER, [WEIR_TYPE_CHOICE] = VALUE_CHOICE,
+        [WEIR_TYPE_SWITCH] = VALUE_SWITCH,    [WEIR_TYPE_VECTOR] = VALUE_FLOATS,   [WEIR_TYPE_FORMULA] = VALUE_FORMULA,
+        [WEIR_TYPE_FORMULAS] = VALUE_FORMULAS};
     list->count = plugin->parameter_count;
     list->has_form = false;
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0, formulas = 0; i < list->count; i++) {
         const weir_parameter *parameter = plugin_parameter(plugin, i);
-        list->keys[i] = (case_key){.name = parameter->name,
-                                   .type = types[parameter->type],
-                                   .offset = parameter->offset,
-                                   .fallback = parameter->fallback,
-                                   .choices = parameter->choices,
-                                   FROM(parameter->lowest, parameter->highest)};
+        bool is_optional = text_same(parameter->fallback, "none");
+        case_key *key = &list->keys[i];
+        *key = (case_key){.name = parameter->name,
+                          .type = types[parameter->type],
+                          .flags = is_optional && parameter->type == WEIR_TYPE_NUMBER ? KEY_ENDLESS : 0,
+                          .offset = offsetof(case_plugin, settings) + parameter->offset,
+                          .fallback = parameter->fallback,
+                          .choices = parameter->choices,
+                          FROM(parameter->lowest, parameter->highest)};
+        if (parameter->type >= WEIR_TYPE_FORMULA) {
+            key->offset = offsetof(case_plugin, formulas) + formulas++ * sizeof(formula);
+            key->choices = is_optional ? "none" : NULL;
+        }
+    }
+}
+
+const case_key *key_named(const key_list *list, const char *name)
+{
+    for (const case_key *key = list->keys; key < list->keys + list->count; key++)
+        if (text_same(key->name, name))
+            return key;
+    return NULL;
+}
+
+void keys_of_effect(const weir_plugin *plugin, bool with_shape, key_list *list)
+{
+    key_list own;
+    keys_of_plugin(plugin, &own);
+    list->count = 0;
+    list->has_form = with_shape;
+    for (size_t i = 0; with_shape && i < COUNT_OF(shape_keys); i++)
+        if (!key_named(&own, shape_keys[i].name))
+            list->keys[list->count++] = shape_keys[i];
+    list->keys[list->count++] = *effect_keys;
+    list->keys[list->count++] = *removal_keys;
+    for (size_t i = 0; i < own.count; i++) {
+        list->keys[list->count] = own.keys[i];
+        list->keys[list->count++].offset += offsetof(case_effect, plugin);
     }
 }
 

@@ -40,13 +40,16 @@ extern const key_table *const key_tables[]; /* in the reference's order; ends wi
 
 /* All the keys of a host's or a plugin's section, with offsets from the start of its struct. */
 typedef struct key_list {
-    case_key keys[WEIR_MOST_SETTINGS_BYTES / 4];
+    case_key keys[WEIR_MOST_SETTINGS_BYTES / 4 + 16];
     size_t count;
     bool has_form;
 } key_list;
 
 void keys_of_section(section_id id, key_list *list);
-void keys_of_plugin(const weir_plugin *plugin, key_list *list);
+void keys_of_plugin(const weir_plugin *plugin, key_list *list); /* of a case_plugin */
+/* Of a case_effect. A parameter takes the place of a shape's key of the same name. */
+void keys_of_effect(const weir_plugin *plugin, bool with_shape, key_list *list);
+const case_key *key_named(const key_list *list, const char *name); /* or NULL */
 const weir_parameter *plugin_parameter(const weir_plugin *plugin, size_t index);
 bool key_applies(const case_key *key, int form, int dimension);
 

@@ -1,4 +1,5 @@
-/* The kinds of plugin. A new kind is a row here, a table of hooks in weir/abi.h, and its calls in the step. */
+/* The kinds of plugin that make up a pipeline; effects come on top. A new kind is a row here, a table of hooks in
+ * weir/abi.h, and its calls in the step. */
 #ifndef WEIR_KINDS_H
 #define WEIR_KINDS_H
 

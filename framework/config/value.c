@@ -166,6 +166,16 @@ static bool read_vector(const value_text *from, double vector[3])
     return !is_scale || (vector[0] != 0 && vector[1] != 0 && vector[2] != 0) || refuse("a scale cannot be zero");
 }
 
+static bool read_floats(const value_text *from, void *place)
+{
+    double read[3];
+    if (!read_vector(from, read))
+        return false;
+    memcpy(place, (float[3]){(float)read[0], (float)read[1], from->dimension == 3 ? (float)read[2] : 0},
+           sizeof(float[3]));
+    return true;
+}
+
 static bool read_direction(const value_text *from, double vector[3])
 {
     int word = text_choice(from->text, "-x|+x|x|-y|+y|y|-z|+z|z");
@@ -305,6 +315,8 @@ bool value_read(const case_key *key, const char *text, void *record, value_conte
     case VALUE_SCALE:
     case VALUE_ROTATION:
         return read_vector(&from, place);
+    case VALUE_FLOATS:
+        return read_floats(&from, place);
     case VALUE_DIRECTION:
         return read_direction(&from, place);
     case VALUE_BOX:

@@ -15,6 +15,7 @@ typedef enum value_type {
     VALUE_CHOICE,    /* int */
     VALUE_SWITCH,    /* int */
     VALUE_VECTOR,    /* double[3], from a number for each axis */
+    VALUE_FLOATS,    /* float[3], likewise */
     VALUE_SCALE,     /* double[3], from one number or one for each axis */
     VALUE_ROTATION,  /* double[3], from one number in 2D and three in 3D */
     VALUE_DIRECTION, /* double[3] of unit length, from a vector or a word such as +x */

@@ -3,6 +3,7 @@
 #ifndef WEIR_WALL_ARRAYS_H
 #define WEIR_WALL_ARRAYS_H
 
+#include <stddef.h>
 #include <weir/dialect.h>
 
 typedef struct point {
@@ -77,5 +78,22 @@ typedef struct wall_side {
     wall_measure wall; /* the one it is deepest behind, else the nearest; if none is in reach, distance = reach */
     int32_t spilled;   /* it has gone over the rim of an open tank */
 } wall_side;
+
+/* An effect's region, at the nodes of a grid: x runs fastest, and there are no cells along z in 2D. */
+typedef struct region_node {
+    float distance; /* m: negative inside; only its zero matters */
+    float depth;    /* m from the sides that face the water; negative outside */
+} region_node;
+
+typedef struct region_grid {
+    const region_node *nodes;
+    float low[3], cell[3];
+    int32_t cells[3];
+} region_grid;
+
+WEIR_INLINE size_t region_node_count(const region_grid *grid)
+{
+    return (size_t)(grid->cells[0] + 1) * (size_t)(grid->cells[1] + 1) * (size_t)(grid->cells[2] + 1);
+}
 
 #endif

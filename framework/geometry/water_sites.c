@@ -25,6 +25,11 @@ bool water_fits(const geometry *shapes, point at)
     return water_room(shapes, at, 2 * on_surface * shapes->view.spacing) > on_surface * shapes->view.spacing;
 }
 
+bool water_may_touch(const geometry *shapes, point at)
+{
+    return water_room(shapes, at, 2 * on_surface * shapes->view.spacing) > -on_surface * shapes->view.spacing;
+}
+
 static size_t cell_index(const water_grid *grid, const int32_t cell[3])
 {
     size_t index = 0;
@@ -69,6 +74,14 @@ static float water_distance(const water_shape *water, dpoint at, float reach)
     FOR_ITEMS (part, water->store->parts)
         least = float_least(least, part_distance(water->store, part, inside, reach).distance);
     return least;
+}
+
+bool starts_wet(const geometry *shapes, point at)
+{
+    for (size_t body = 0; body < shapes->description->water_count; body++)
+        if (water_distance(&shapes->waters[body], (dpoint){{at.x, at.y, at.z}}, shapes->view.spacing) < 0)
+            return true;
+    return false;
 }
 
 static bool taken_by_water(const water_build *build, size_t body, dpoint at)

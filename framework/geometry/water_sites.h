@@ -28,6 +28,8 @@ typedef struct water_build {
 /* Lays the sites, and refuses a case that has none. */
 bool water_lay(water_build *build);
 bool water_fits(const geometry *shapes, point at);
+bool water_may_touch(const geometry *shapes, point at); /* it fits there, or the point lies on a wall */
+bool starts_wet(const geometry *shapes, point at);      /* the point lies in the shape of a body of water */
 /* The site of one body that is nearest to a point, within `reach` spacings; else -1. */
 int32_t water_site_near(const water_build *build, size_t body, point at, float reach);
 /* head.c. Sets the heads, the drop and whether the tank is full. */

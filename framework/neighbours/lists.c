@@ -9,8 +9,8 @@ void lists_open(neighbour_lists *lists, halo_plan *halo, flow_monitor *monitor, 
     lists->lookout_point = field_named(lists->particles, "host_lookout_point");
     lists->reference_lookout = field_named(lists->particles, "host_reference_lookout");
     lists->search.most_ranges = &monitor->counters->ranges;
-    instance_open(&lists->fluid.search, search->plugin, search->settings, &search->host, search->simulation);
-    instance_open(&lists->walls.search, search->plugin, search->settings, &search->host, search->simulation);
+    instance_open(&lists->fluid.search, search->plugin, search->choice, &search->host, search->simulation);
+    instance_open(&lists->walls.search, search->plugin, search->choice, &search->host, search->simulation);
 }
 
 void forget_lists(neighbour_lists *lists, weir_set set)

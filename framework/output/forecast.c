@@ -43,6 +43,8 @@ bool weir_plan_run(weir_simulation *simulation, const char *folder, weir_run_pla
     }
     plan->frames = events[0];
     double further = FIELD_BYTES * (double)description->field_count;
+    for (size_t k = 0; k < description->effect_count; k++)
+        further += description->effects[k].is_shown ? FIELD_BYTES : 0;
     double in_walls = description->boundary_particles ? (double)summary->awake_boundary_particles : 0;
     double frame = (double)summary->particles * (FLUID_BYTES + further) + in_walls * (BOUNDARY_BYTES + further);
     const geometry *shapes = simulation_geometry(simulation);

@@ -40,12 +40,17 @@ static bool copy_particles(vtk_grid *grid, weir_simulation *simulation, weir_set
         [WEIR_WALL] = {"position", "velocity", "pressure", "volume"}};
     const weir_case *description = simulation_case(simulation);
     size_t further = description->field_count;
-    *grid = (vtk_grid){.corners = 1, .arrays = allocate(MOST_STANDARD + further, sizeof(vtk_array), error)};
+    *grid =
+        (vtk_grid){.corners = 1,
+                   .arrays = allocate(MOST_STANDARD + further + description->effect_count, sizeof(vtk_array), error)};
     bool good = simulation_ranks(simulation)->agree(error) && grid->arrays;
     for (const char *const *name = standard[set]; good && *name; name++)
         good = copy_field(grid, simulation, set, *name, error);
     for (size_t i = 0; good && i < further; i++)
         good = copy_field(grid, simulation, set, description->fields[i], error);
+    for (size_t i = 0; good && set == WEIR_FLUID && i < description->effect_count; i++)
+        good =
+            !description->effects[i].is_shown || copy_field(grid, simulation, set, description->effects[i].name, error);
     return good;
 }
 

@@ -3,10 +3,13 @@
 #include "config/config.h"
 #include "plugins/catalog.h"
 
-/* The meshes and motion tables that a case names, two for each wall and one for each water. NULL where it has none. */
+/* The meshes and motion tables that a case names, two for each wall and one for each water and effect. NULL where it
+ * has none. */
 static const char *input_file(const weir_case *description, size_t number)
 {
     size_t walls = description->wall_count;
+    if (number >= 2 * walls + description->water_count)
+        return description->effects[number - 2 * walls - description->water_count].shape.file;
     if (number >= 2 * walls)
         return description->waters[number - 2 * walls].shape.file;
     return number % 2 ? description->walls[number / 2].motion.file : description->walls[number / 2].shape.file;
@@ -14,7 +17,7 @@ static const char *input_file(const weir_case *description, size_t number)
 
 static size_t input_count(const weir_case *description)
 {
-    return 2 * description->wall_count + description->water_count;
+    return 2 * description->wall_count + description->water_count + description->effect_count;
 }
 
 uint64_t *inputs_checksums(const weir_case *description, weir_error *error)
@@ -40,10 +43,10 @@ bool inputs_match(const weir_case *description, const uint64_t *checksums, check
 
 void inputs_record(const weir_case *description, const uint64_t *checksums, checkpoint_writer *writer)
 {
-    uint64_t plugins[KIND_COUNT];
-    for (size_t k = 0; k < COUNT_OF(plugins); k++)
-        plugins[k] = description->pipeline[WEIR_SOLVER + k].checksum;
-    checkpoint_put(writer, "output.plugins", plugins, sizeof plugins);
+    uint64_t plugins[KIND_COUNT + MOST_SECTIONS];
+    for (size_t k = 0; k < plugin_count(description); k++)
+        plugins[k] = plugin_in_use(description, k)->checksum;
+    checkpoint_put(writer, "output.plugins", plugins, plugin_count(description) * sizeof *plugins);
     checkpoint_put(writer, "output.inputs", checksums, input_count(description) * sizeof *checksums);
 }
 
@@ -51,9 +54,9 @@ const char *plugin_changed(const weir_case *description, checkpoint *saved)
 {
     size_t bytes;
     const uint64_t *checksums = checkpoint_get(saved, "output.plugins", &bytes);
-    for (size_t k = 0; k < KIND_COUNT && k < bytes / sizeof *checksums; k++)
-        if (checksums[k] != description->pipeline[WEIR_SOLVER + k].checksum)
-            return description->pipeline[WEIR_SOLVER + k].name;
+    for (size_t k = 0; k < plugin_count(description) && k < bytes / sizeof *checksums; k++)
+        if (checksums[k] != plugin_in_use(description, k)->checksum)
+            return plugin_in_use(description, k)->name;
     return NULL;
 }
 

@@ -23,6 +23,12 @@ bool settings_keys(const weir_case *description, const config_section *section, 
         if (text_same(section->kind, weir_kind_name(kind)) &&
             text_same(section->name, description->pipeline[kind].name))
             keys_of_plugin(description->pipeline[kind].plugin, list);
+    for (const case_effect *each = description->effects; each < description->effects + description->effect_count;
+         each++)
+        if (text_same(section->title, each->shape.section))
+            keys_of_effect(each->plugin.plugin, each->has_shape, list);
+    if (section_is_effect(section))
+        return section_is_enabled(section);
     for (section_id id = 0; id < SECTION_TYPES; id++)
         if (text_same(section->kind, section_types[id].kind)) {
             keys_of_section(id, list);
@@ -68,6 +74,8 @@ static bool sections_match(comparison *state, const config_section *earlier, con
 {
     key_list list;
     settings_keys(state->description, present, &list);
+    if (section_is_effect(present) && config_find(earlier, "shape") && !list.has_form) /* it has lost its shape */
+        list.keys[list.count++] = *section_types[SECTION_TANK].parts[0].table->keys;
     for (const case_key *key = list.keys; key < list.keys + list.count; key++) {
         const config_setting *then = config_find(earlier, key->name), *now = config_find(present, key->name);
         const char *was = value_of(earlier, key->name), *is = value_of(present, key->name);
@@ -128,4 +136,13 @@ bool settings_match(const weir_config *earlier, weir_simulation *simulation, con
 const weir_plugin *weir_pipeline(weir_simulation *simulation, weir_kind kind)
 {
     return kind >= WEIR_SOLVER && (int)kind <= KIND_COUNT ? simulation_case(simulation)->pipeline[kind].plugin : NULL;
+}
+
+const weir_plugin *weir_effect_in_use(weir_simulation *simulation, size_t index, const char **name)
+{
+    const weir_case *description = simulation_case(simulation);
+    if (index >= description->effect_count)
+        return NULL;
+    *name = description->effects[index].name;
+    return description->effects[index].plugin.plugin;
 }

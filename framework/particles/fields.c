@@ -26,8 +26,9 @@ static field *declare(particle_data *particles, const weir_plugin *plugin, const
 /* Every pass looks up all its fields, so the answers are cached by address. */
 field *field_of(particle_data *particles, const weir_plugin *plugin, const weir_field *description)
 {
-    size_t slot = (uintptr_t)description / sizeof(void *) % FIELD_CACHE;
-    if (particles->cache[slot].key != description) {
+    size_t slot = ((uintptr_t)description + (uintptr_t)plugin) / sizeof(void *) % FIELD_CACHE;
+    if (particles->cache[slot].key != description || particles->cache[slot].plugin != plugin) {
+        particles->cache[slot].plugin = plugin;
         particles->cache[slot].key = description;
         particles->cache[slot].value = declare(particles, plugin, description);
     }
@@ -54,6 +55,9 @@ void declare_fields(particle_data *particles, const weir_plugin *plugin)
 field *field_named(particle_data *particles, const char *name)
 {
     const char *dot = strrchr(name, '.');
+    FOR_EACH_FIELD (known, particles)
+        if (known->title && strcmp(known->title, name) == 0)
+            return known;
     FOR_EACH_FIELD (known, particles) {
         bool owned = !dot || (known->owner && strlen(known->owner->name) == (size_t)(dot - name) &&
                               strncmp(known->owner->name, name, (size_t)(dot - name)) == 0);
@@ -76,7 +80,7 @@ field *public_field(particle_data *particles, const char *name, const char *wher
     name_search search = {.word = name};
     FOR_EACH_FIELD (known, particles)
         if (is_public(known))
-            consider_name(&search, known->name);
+            consider_name(&search, known->title ? known->title : known->name);
     fail(error, WEIR_BAD_INPUT, "%s: this pipeline has no field \"%s\"; did you mean %s?", where, name, search.nearest);
     return NULL;
 }
@@ -87,6 +91,12 @@ bool kept_at_sites(const field *which)
 }
 
 /* ---- Their values ---- */
+
+double user_coordinate(const particle_data *particles, int axis, double along)
+{
+    double low = particles->periodic.low[axis], period = particles->periodic.period[axis];
+    return particles->run->scene.origin[axis] + (period > 0 ? along - period * floor((along - low) / period) : along);
+}
 
 void *values_of(particle_data *particles, field *which, weir_set set)
 {

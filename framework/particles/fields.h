@@ -11,15 +11,16 @@ typedef struct field {
     const char *name;
     const weir_plugin *owner; /* NULL if it is shared */
     uint32_t flags, columns;
-    buffer values[2]; /* by set; empty until they are first used */
-    buffer at_sites;  /* its values at every wall site, awake or not, if it is persistent there */
-    bool follows;     /* it goes with its fluid particle through sorts and checkpoints */
-    bool is_watched;  /* a plugin's own that goes into the frames: it stays with its wall site, scratch or not */
-    bool is_result;   /* a plugin has written it, and it does not follow: it is sorted only if somebody asks for it */
-    bool unsorted;    /* such a field is still in the order before the latest sort */
-    bool stale;       /* the halo's copy is out of date */
-    bool changed;     /* the awake wall particles' values differ from `at_sites` */
-    bool evolves;     /* `at_sites` has changed since the start */
+    const char *title; /* the name of the effect that shows it, which users call it by; else NULL */
+    buffer values[2];  /* by set; empty until they are first used */
+    buffer at_sites;   /* its values at every wall site, awake or not, if it is persistent there */
+    bool follows;      /* it goes with its fluid particle through sorts and checkpoints */
+    bool is_watched;   /* a plugin's own that goes into the frames: it stays with its wall site, scratch or not */
+    bool is_result;    /* a plugin has written it, and it does not follow: it is sorted only if somebody asks for it */
+    bool unsorted;     /* such a field is still in the order before the latest sort */
+    bool stale;        /* the halo's copy is out of date */
+    bool changed;      /* the awake wall particles' values differ from `at_sites` */
+    bool evolves;      /* `at_sites` has changed since the start */
 } field;
 
 typedef struct particle_data {
@@ -38,6 +39,7 @@ typedef struct particle_data {
     field *position, *velocity, *pressure, *id, *support, *normal, *lookout, *reference, *reference_support, *site;
     struct {
         const weir_field *key;
+        const weir_plugin *plugin;
         field *value;
     } cache[FIELD_CACHE];
     buffer spares[MOST_COLUMNS + 1], keys, order; /* for sorts; `keys` also serves any scan over the fluid */
@@ -52,6 +54,8 @@ field *field_named(particle_data *particles, const char *name); /* or NULL */
 /* One that users may ask for. `where` starts the message if there is none. */
 field *public_field(particle_data *particles, const char *name, const char *where, weir_error *error);
 bool kept_at_sites(const field *which);
+
+double user_coordinate(const particle_data *particles, int axis, double along); /* of the fluid, wrapped round */
 
 void *values_of(particle_data *particles, field *which, weir_set set); /* on the device */
 point_cloud points_of(particle_data *particles, field *places, weir_set set);

@@ -15,8 +15,8 @@ static bool offers(const weir_plugin *plugin, const char *capability)
 static bool check_need(const weir_case *description, const weir_catalog *catalog, const weir_plugin *needy,
                        const char *need, weir_error *error)
 {
-    FOR_EACH_KIND (kind)
-        if (offers(description->pipeline[kind].plugin, need))
+    for (size_t k = 0; k < plugin_count(description); k++)
+        if (offers(plugin_in_use(description, k)->plugin, need))
             return true;
     char remedy[256] = "";
     const char *lacking = "this pipeline";
@@ -25,7 +25,7 @@ static bool check_need(const weir_case *description, const weir_catalog *catalog
         size_t used = strlen(remedy);
         if (!offers(other, need))
             continue;
-        lacking = description->pipeline[other->kind].name;
+        lacking = other->kind == WEIR_EFFECT ? lacking : description->pipeline[other->kind].name;
         snprintf(remedy + used, sizeof remedy - used, "%s%s", used ? ", " : "; these do: ", other->name);
     }
     return fail(error, WEIR_BAD_INPUT, "the %s %s needs %s, which %s does not offer%s", weir_kind_name(needy->kind),
@@ -34,8 +34,8 @@ static bool check_need(const weir_case *description, const weir_catalog *catalog
 
 bool check_capabilities(const weir_case *description, const weir_catalog *catalog, weir_error *error)
 {
-    FOR_EACH_KIND (kind) {
-        const weir_plugin *plugin = description->pipeline[kind].plugin;
+    for (size_t k = 0; k < plugin_count(description); k++) {
+        const weir_plugin *plugin = plugin_in_use(description, k)->plugin;
         for (const char *const *need = WEIR_CAPABILITIES(plugin, needs); need && *need; need++)
             if (!check_need(description, catalog, plugin, *need, error))
                 return false;

@@ -69,13 +69,18 @@ static bool check_parameter_table(const weir_plugin *plugin, weir_error *reason)
     if (plugin->parameter_count && (!plugin->parameters || plugin->parameters->size < END_OF(weir_parameter, help) ||
                                     plugin->parameters->size % _Alignof(weir_parameter)))
         return refuse("its table of parameters is missing or states a wrong size");
-    for (size_t i = 0; i < plugin->parameter_count; i++) {
+    for (size_t i = 0, formulas = 0; i < plugin->parameter_count; i++) {
         const weir_parameter *parameter = plugin_parameter(plugin, i);
         if (!is_plain_name(parameter->name))
             return refuse("the name of its parameter %zu is not of letters, digits, - and _", i + 1);
-        if (parameter->type < WEIR_TYPE_NUMBER || parameter->type > WEIR_TYPE_SWITCH)
+        if (parameter->type < WEIR_TYPE_NUMBER || parameter->type > WEIR_TYPE_FORMULAS)
             return refuse("its parameter %s has an unknown type", parameter->name);
-        if (parameter->offset % 4 || parameter->offset > plugin->settings_size - 4)
+        if (parameter->type >= WEIR_TYPE_FORMULA && ++formulas > WEIR_MOST_FORMULAS)
+            return refuse("it has more than %d formulas", WEIR_MOST_FORMULAS);
+        if (plugin->kind == WEIR_EFFECT && text_choice(parameter->name, "type|shape|enabled") >= 0)
+            return refuse("its parameter %s has the name of a key that every effect has", parameter->name);
+        if (parameter->offset % 4 || parameter->offset > plugin->settings_size ||
+            plugin->settings_size - parameter->offset < (parameter->type == WEIR_TYPE_VECTOR ? 12u : 4u))
             return refuse("its parameter %s lies outside its settings", parameter->name);
         if (!parameter->fallback || (parameter->type == WEIR_TYPE_CHOICE && !parameter->choices))
             return refuse("its parameter %s lacks a default or its choices", parameter->name);
@@ -90,11 +95,12 @@ static bool check_parameter_table(const weir_plugin *plugin, weir_error *reason)
 static bool check_defaults(weir_catalog *catalog, const weir_plugin *plugin, weir_error *reason)
 {
     key_list list;
-    uint64_t settings[WEIR_MOST_SETTINGS_BYTES / 8];
+    case_plugin values;
     weir_error cause = {0};
     keys_of_plugin(plugin, &list);
     for (const case_key *key = list.keys; key < list.keys + list.count; key++)
-        if (!value_read(key, key->fallback, settings, (value_context){.memory = &catalog->memory}, &cause))
+        if (!value_read(key, key->fallback, &values, (value_context){.dimension = 3, .memory = &catalog->memory},
+                        &cause))
             return refuse("the default of its parameter %s is bad: %s", key->name, cause.message);
     return true;
 }
@@ -113,7 +119,7 @@ static bool check_build(weir_catalog *catalog, catalog_file *file, const weir_pl
     if (plugin->abi_minor > WEIR_ABI_MINOR)
         return refuse("it needs the newer ABI %u.%u, and this weir has %d.%d; update weir", plugin->abi_major,
                       plugin->abi_minor, WEIR_ABI_MAJOR, WEIR_ABI_MINOR);
-    if (plugin->kind < 1 || plugin->kind > KIND_COUNT)
+    if (plugin->kind < 1 || plugin->kind > WEIR_EFFECT)
         return refuse("its kind, %u, is unknown", plugin->kind);
     return check_hooks(plugin, reason) && check_parameter_table(plugin, reason) &&
            check_defaults(catalog, plugin, reason);
@@ -321,10 +327,11 @@ static const catalog_file *find_file(const weir_catalog *catalog, weir_kind kind
             namesake = file;
     }
 #define KIND_NOUN(number, word, noun, ...) kind == (number) ? (noun):
-    const char *what = PLUGIN_KINDS(KIND_NOUN) "plugin";
+    const char *what = PLUGIN_KINDS(KIND_NOUN) weir_kind_name(kind);
     if (namesake && namesake->plugin)
-        fail(error, WEIR_BAD_INPUT, "%s is a %s plugin, not a %s plugin", name, weir_kind_name(namesake->plugin->kind),
-             weir_kind_name(kind));
+        fail(error, WEIR_BAD_INPUT, "%s is a%s %s plugin, not a%s %s plugin", name,
+             namesake->plugin->kind == WEIR_EFFECT ? "n" : "", weir_kind_name(namesake->plugin->kind),
+             kind == WEIR_EFFECT ? "n" : "", weir_kind_name(kind));
     else if (namesake)
         fail(error, WEIR_BAD_INPUT, "the plugin %s was refused: %s: %s", name, namesake->path, namesake->reason);
     else if (search.nearest)

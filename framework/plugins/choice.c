@@ -6,13 +6,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_settings(case_reader *reader, const weir_plugin *plugin, void *settings)
+/* Gives the settings their references to the formulas that have been read. */
+static bool refer_to_formulas(case_plugin *choice)
 {
+    uint8_t number = 0;
+    for (size_t i = 0; i < choice->plugin->parameter_count; i++) {
+        const weir_parameter *parameter = plugin_parameter(choice->plugin, i);
+        if (parameter->type < WEIR_TYPE_FORMULA)
+            continue;
+        const formula *given = &choice->formulas[number];
+        weir_formula reference = {number++, given->word < 0, given->in_time, given->in_space};
+        memcpy((char *)choice->settings + parameter->offset, &reference, sizeof reference);
+    }
+    return true;
+}
+
+static bool read_settings(case_reader *reader, case_plugin *choice)
+{
+    const weir_plugin *plugin = choice->plugin;
     key_list list;
     char title[LONGEST_NAME + 1];
     snprintf(title, sizeof title, "%s.%s", weir_kind_name(plugin->kind), plugin->name);
     keys_of_plugin(plugin, &list);
-    return case_read_section(reader, &list, title, settings);
+    return case_read_section(reader, &list, title, choice) && refer_to_formulas(choice);
 }
 
 static bool choose(case_reader *reader, const weir_catalog *catalog, weir_kind kind)
@@ -21,7 +37,7 @@ static bool choose(case_reader *reader, const weir_catalog *catalog, weir_kind k
     case_plugin *choice = &reader->description->pipeline[kind];
     const config_setting *named = config_find(config_find_section(reader->config, "pipeline"), weir_kind_name(kind));
     if (catalog_choose(catalog, kind, reader->description->dimension, choice, &cause))
-        return read_settings(reader, choice->plugin, choice->settings);
+        return read_settings(reader, choice);
     return named ? fail(reader->error, cause.status, "%s: %s: %s", named->where, named->key, cause.message)
                  : fail(reader->error, cause.status, "%s: %s", reader->config->name, cause.message);
 }
@@ -64,13 +80,57 @@ static bool check_unused(case_reader *reader, const weir_catalog *catalog, weir_
             text_same(section->name, reader->description->pipeline[kind].name))
             continue;
         weir_error cause = {0};
-        uint64_t unused[WEIR_MOST_SETTINGS_BYTES / 8];
         const weir_plugin *plugin = weir_catalog_find(catalog, kind, section->name, &cause);
         if (!plugin)
             return fail(reader->error, cause.status, "%s: [%s]: %s", section->where, section->title, cause.message);
-        if (!read_settings(reader, plugin, unused))
+        if (!read_settings(reader, &(case_plugin){.plugin = plugin}))
             return false;
     }
+    return true;
+}
+
+/* A key that is not the plugin's own is taken for a shape's. */
+static bool read_effect(case_reader *reader, const weir_catalog *catalog, const config_section *section,
+                        case_effect *added)
+{
+    weir_case *description = reader->description;
+    const config_setting *type = config_find(section, "type");
+    weir_error cause = {0};
+    if (!type || !*type->value)
+        return fail(reader->error, WEIR_BAD_INPUT, "%s: [%s] needs a value for type; `weir plugins` lists the effects",
+                    section->where, section->title);
+    added->plugin.name = (char *)type->value; /* until the section is read */
+    if (!catalog_choose(catalog, WEIR_EFFECT, description->dimension, &added->plugin, &cause))
+        return fail(reader->error, cause.status, "%s: %s: %s", type->where, type->key, cause.message);
+    added->shape.section = pool_format(&description->memory, reader->error, "%s", section->title);
+    added->shape.where = pool_format(&description->memory, reader->error, "%s", section->where);
+    if (!added->shape.section || !added->shape.where)
+        return false;
+    added->name = strchr(added->shape.section, '.') + 1;
+    const weir_effect *hooks = added->plugin.plugin->hooks;
+    added->is_shown = hooks->size > offsetof(weir_effect, shown) && hooks->shown;
+
+    key_list list;
+    keys_of_effect(added->plugin.plugin, false, &list);
+    FOR_EACH_IN (setting, section)
+        added->has_shape |= !key_named(&list, setting->name);
+    keys_of_effect(added->plugin.plugin, added->has_shape, &list);
+    return case_read_section(reader, &list, section->title, added) && refer_to_formulas(&added->plugin) &&
+           (!added->has_shape || case_check_region(description, reader->config, &added->shape, reader->error));
+}
+
+static bool read_effects(case_reader *reader, const weir_catalog *catalog)
+{
+    weir_case *description = reader->description;
+    size_t count = 0;
+    FOR_EACH_IN (section, reader->config)
+        count += section_is_effect(section);
+    if (!(description->effects = pool_take(&description->memory, count + 1, sizeof(case_effect), reader->error)))
+        return false;
+    FOR_EACH_IN (section, reader->config)
+        if (section_is_effect(section) && section_is_enabled(section) &&
+            !read_effect(reader, catalog, section, &description->effects[description->effect_count++]))
+            return false;
     return true;
 }
 
@@ -81,6 +141,7 @@ weir_case *case_create(const weir_config *config, const weir_catalog *catalog, w
     bool good = reader.description && case_read(&reader, log);
     FOR_EACH_KIND (kind)
         good = good && (!catalog || (choose(&reader, catalog, kind) && check_unused(&reader, catalog, kind)));
+    good = good && (!catalog || read_effects(&reader, catalog));
     uselocale(callers);
     if (good) {
         adopt_solvers_defaults(reader.description);

@@ -39,20 +39,6 @@ static double top_starting_speed(const weir_case *description, const geometry *s
 
 void set_scene(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water)
 {
-    double hydrostatic[3] = {0, 0, 0};
-    for (int axis = 0; axis < description->dimension; axis++)
-        hydrostatic[axis] = description->periodic >> axis & 1 ? 0 : description->gravity[axis];
-    if (isnan(description->reference_speed))
-        description->reference_speed =
-            fmax(top_starting_speed(description, shapes, water), sqrt(2 * magnitude(hydrostatic) * water->drop));
-    double speed = description->reference_speed;
-    if (!(speed > 0))
-        fail(&run->error, WEIR_BAD_INPUT,
-             "%s: nothing here falls onto a floor or starts with a speed, so the time step has no scale; give "
-             "[simulation] reference_speed, about the flow's top speed in m/s",
-             description->waters[0].shape.where);
-    if (isnan(description->background_pressure)) /* enough that the flow's own suction never tears the water */
-        description->background_pressure = water->full ? description->density * speed * speed : 0;
     run->scene = (weir_scene){.size = sizeof(weir_scene),
                               .kernel = description->kernel,
                               .closed = water->full,
@@ -62,16 +48,37 @@ void set_scene(runtime *run, weir_case *description, const geometry *shapes, con
                               .density = (float)description->density,
                               .viscosity = (float)description->viscosity,
                               .artificial_viscosity = (float)description->artificial_viscosity,
-                              .background_pressure = (float)description->background_pressure,
-                              .reference_speed = (float)speed,
-                              .sound_speed = (float)(10 * speed),
                               .hydrostatic = 1,
                               .wants = description->wants};
     for (int axis = 0; axis < description->dimension; axis++) {
         run->scene.gravity[axis] = (float)description->gravity[axis];
-        run->scene.hydrostatic_gravity[axis] = (float)hydrostatic[axis];
+        run->scene.hydrostatic_gravity[axis] =
+            description->periodic >> axis & 1 ? 0 : (float)description->gravity[axis];
+        run->scene.origin[axis] = shapes->origin[axis];
     }
     normalise_kernel(&run->scene, description->dimension, description->support);
+}
+
+void set_reference_speed(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water,
+                         double least)
+{
+    double hydrostatic[3] = {0, 0, 0};
+    for (int axis = 0; axis < description->dimension; axis++)
+        hydrostatic[axis] = description->periodic >> axis & 1 ? 0 : description->gravity[axis];
+    if (isnan(description->reference_speed))
+        description->reference_speed = fmax(fmax(least, top_starting_speed(description, shapes, water)),
+                                            sqrt(2 * magnitude(hydrostatic) * water->drop));
+    double speed = description->reference_speed;
+    if (!(speed > 0))
+        fail(&run->error, WEIR_BAD_INPUT,
+             "%s: nothing here falls onto a floor or starts with a speed, so the time step has no scale; give "
+             "[simulation] reference_speed, about the flow's top speed in m/s",
+             description->waters[0].shape.where);
+    if (isnan(description->background_pressure)) /* enough that the flow's own suction never tears the water */
+        description->background_pressure = water->full ? description->density * speed * speed : 0;
+    run->scene.background_pressure = (float)description->background_pressure;
+    run->scene.reference_speed = (float)speed;
+    run->scene.sound_speed = (float)(10 * speed);
 }
 
 /* How far the lists must reach: the skin, and the supports that the smoothing policy may choose. */

@@ -6,6 +6,9 @@
 
 /* scene.c: what is the same for every particle, and the settings that are left to follow from it. */
 void set_scene(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water);
+/* `least` is what the effects ask for. */
+void set_reference_speed(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water,
+                         double least);
 void set_margins(neighbour_lists *lists, const weir_case *description, float solver_skin, instance *smoothing);
 periodic_box periodic_box_of(const weir_case *description, const geometry *shapes);
 double mean_rest_pressure(const weir_scene *scene, const water_lattice *water); /* with none at the top */

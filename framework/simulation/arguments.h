@@ -16,6 +16,11 @@ typedef struct support_arguments {
     float smallest;
 } support_arguments;
 
+typedef struct region_arguments {
+    region_grid grid;
+    periodic_box periodic;
+} region_arguments;
+
 typedef struct term_arguments {
     float *terms;
 } term_arguments;

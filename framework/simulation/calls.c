@@ -1,6 +1,9 @@
 /* The host as plugins see it. */
+#include "config/keys.h"
 #include "particles/ownership.h"
 #include "simulation/parts.h"
+
+#include <float.h>
 
 static instance *caller(weir_host *host)
 {
@@ -36,8 +39,15 @@ static bool allowed(weir_host *host, weir_kind kind, bool in_start, const char *
 
 static void host_run(weir_host *host, const weir_pass *pass)
 {
-    run_pass(&simulation_of(host)->lists, (device_code){caller(host)->plugin, pass}, host->settings,
-             WEIR_MOST_SETTINGS_BYTES);
+    weir_simulation *sim = simulation_of(host);
+    if (caller(host)->plugin->kind == WEIR_EFFECT) {
+        if (!sim->effects.loads) {
+            fail(&sim->run.error, WEIR_FAILED, "%s runs a pass before there are particles", caller(host)->plugin->name);
+            return;
+        }
+        effect_prepare(&sim->effects, (effect *)host, pass);
+    }
+    run_pass(&sim->lists, (device_code){caller(host)->plugin, pass}, host->settings, WEIR_MOST_SETTINGS_BYTES);
 }
 
 static weir_totals host_totals(weir_host *host, const weir_field *description, weir_set set)
@@ -66,6 +76,50 @@ static const void *host_extension(weir_host *host, const char *name)
     return NULL;
 }
 
+/* The name of the parameter that holds a formula. */
+static const char *formula_name(const weir_plugin *plugin, weir_formula which)
+{
+    for (size_t i = 0, number = 0; i < plugin->parameter_count; i++)
+        if (plugin_parameter(plugin, i)->type >= WEIR_TYPE_FORMULA && number++ == which.number)
+            return plugin_parameter(plugin, i)->name;
+    return "formula";
+}
+
+static void host_evaluate(weir_host *host, weir_formula which, const double at[3], double time, double values[3])
+{
+    runtime *run = runtime_of(host);
+    formula_at(&caller(host)->choice->formulas[which.number % WEIR_MOST_FORMULAS], at, time, values);
+    if (fabs(values[0]) + fabs(values[1]) + fabs(values[2]) < FLT_MAX)
+        return;
+    fail(&run->error, run->starting ? WEIR_BAD_INPUT : WEIR_FAILED,
+         "%s.%s is not a finite number at x = %g, y = %g, z = %g, t = %g", caller(host)->plugin->name,
+         formula_name(caller(host)->plugin, which), at[0], at[1], at[2], time);
+    values[0] = values[1] = values[2] = 0;
+}
+
+static void host_fill_field(weir_host *host, const weir_field *description, weir_formula which, double time)
+{
+    weir_simulation *sim = simulation_of(host);
+    particle_data *particles = &sim->particles;
+    field *filled = field_for(host, description);
+    if (filled->columns > 3 || filled->flags & WEIR_WHOLE)
+        fail(&sim->run.error, WEIR_FAILED, "the plugin %s calls fill_field with %s, which is not a real or a vector",
+             caller(host)->plugin->name, description->name);
+    size_t count = particles->count[WEIR_FLUID];
+    SCOPED float *position = download_field(particles, particles->position, WEIR_FLUID);
+    SCOPED float *values = host_memory(&sim->run, count, filled->columns * sizeof *values);
+    for (size_t i = 0; i < count && !failed(&sim->run); i++) {
+        double at[3] = {0}, found[3];
+        for (size_t axis = 0; axis < particles->position->columns; axis++)
+            at[axis] = user_coordinate(particles, (int)axis, position[axis * count + i]);
+        host_evaluate(host, which, at, time, found);
+        for (size_t k = 0; k < filled->columns; k++)
+            values[k * count + i] = (float)found[k];
+    }
+    upload_field(particles, filled, WEIR_FLUID, values, count);
+    mark_written(particles, filled, WEIR_FLUID);
+}
+
 /* ---- For solvers ---- */
 
 static void host_place_walls(weir_host *host)
@@ -82,8 +136,10 @@ static void host_extend_walls(weir_host *host, unsigned what)
 
 static void host_find_wall_forces(weir_host *host)
 {
-    if (allowed(host, WEIR_SOLVER, false, "find_wall_forces"))
-        CALL_BOUNDARY(&simulation_of(host)->walls, force);
+    if (!allowed(host, WEIR_SOLVER, false, "find_wall_forces"))
+        return;
+    CALL_BOUNDARY(&simulation_of(host)->walls, force);
+    effects_accelerate(&simulation_of(host)->effects);
 }
 
 static void host_record_loads(weir_host *host, unsigned what)
@@ -215,5 +271,7 @@ weir_host host_calls(const weir_scene *scene)
                        .sort = host_sort,
                        .scan = host_scan,
                        .measure_loads = host_measure_loads,
-                       .set_state_exponent = host_set_state_exponent};
+                       .set_state_exponent = host_set_state_exponent,
+                       .evaluate = host_evaluate,
+                       .fill_field = host_fill_field};
 }

@@ -38,14 +38,15 @@ static bool load_code(weir_simulation *sim)
     }
     weir_host host = host_calls(&run->scene);
     FOR_EACH_KIND (kind) {
-        const case_plugin *chosen = &sim->description->pipeline[kind];
+        case_plugin *chosen = &sim->description->pipeline[kind];
         const weir_plugin *plugin = chosen->entry(run->summary.dimension, run->device->instruction_set);
-        instance_open(instance_of(sim, kind), plugin, chosen->settings, &host, sim);
+        instance_open(instance_of(sim, kind), plugin, chosen, &host, sim);
         if (accept_plugin(run, plugin))
             declare_fields(&sim->particles, plugin);
     }
     sim->solver = instance_of(sim, WEIR_SOLVER);
     sim->smoothing = instance_of(sim, WEIR_SMOOTHING);
+    effects_load(&sim->effects, &sim->particles, sim->description, &host, sim);
     return !failed(run);
 }
 
@@ -100,6 +101,8 @@ static bool assemble(weir_simulation *sim)
     run->summary.particles = run->summary.present = (int64_t)water.count;
     run->summary.left_out = (int64_t)water.left_out;
     set_scene(run, sim->description, sim->shapes, &water);
+    effects_find_regions(&sim->effects, run, sim->shapes);
+    set_reference_speed(run, sim->description, sim->shapes, &water, effects_reference_speed(&sim->effects, run));
     sim->particles.periodic = periodic_box_of(sim->description, sim->shapes);
     halo_open(&sim->halo, &sim->particles, sim->description->periodic);
     monitor_open(&sim->monitor, &sim->particles, sim->shapes->origin);
@@ -127,6 +130,8 @@ static void start_boundary(weir_simulation *sim)
     /* Loads that come from no particle go to the nearest walls. */
     if (sim->loads.bodies && (walls->hooks.correct || *flags & (WEIR_WALLS_PUSH | WEIR_WALLS_PAIRED)))
         *flags |= WEIR_WALLS_NEAREST;
+    if (sim->effects.accelerates)
+        *flags |= WEIR_WALLS_PUSH;
     put_sites_to_sleep(&walls->sites);
     renew_neighbourhood(walls);
     double emitted = sim->particles.emitted ? total_field(&sim->particles, sim->particles.site, WEIR_WALL).count : 0;
@@ -152,8 +157,9 @@ static void start(weir_simulation *sim)
     runtime *run = &sim->run;
     start_boundary(sim);
     start_solver(sim);
+    effects_start(&sim->effects, &sim->loads);
     FOR_EACH_INSTANCE (each, sim) /* with their automatic values */
-        memcpy(sim->description->pipeline[each->plugin->kind].settings, each->settings, sizeof each->settings);
+        memcpy(each->choice->settings, each->settings, sizeof each->settings);
     if (failed(run))
         return;
     double longest = longest_step(sim), fixed = sim->description->time_step;
@@ -208,6 +214,7 @@ void weir_close(weir_simulation *sim)
     free(sim->monitor.history.items);
     halo_close(&sim->halo);
     runtime_close(&sim->run);
+    free(sim->effects.items);
     geometry_free(sim->shapes);
     case_free(sim->description);
     free(sim);

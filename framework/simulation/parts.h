@@ -2,6 +2,7 @@
 #ifndef WEIR_PARTS_H
 #define WEIR_PARTS_H
 
+#include "simulation/effects.h"
 #include "simulation/probes.h"
 #include "simulation/simulation.h"
 
@@ -17,13 +18,23 @@ struct weir_simulation {
     neighbour_lists lists;
     wall_system walls;
     wall_loads loads;
+    effect_set effects;
     probe_set probes;
     int step_iterations;
     int64_t counted_step; /* 1 more than that for which the field `neighbours` holds */
 };
 
+/* The pipeline's, then the effects', and then NULL. */
+static inline instance *instance_at(weir_simulation *sim, size_t index)
+{
+    return index < KIND_COUNT                        ? &sim->instances[index]
+           : index - KIND_COUNT < sim->effects.count ? &sim->effects.items[index - KIND_COUNT].instance
+                                                     : NULL;
+}
+
 #define FOR_EACH_INSTANCE(each, sim)                                                                                   \
-    for (__auto_type(each) = (sim)->instances; (each) < (sim)->instances + KIND_COUNT; (each)++)
+    for (size_t each##_index = 0; instance_at(sim, each##_index); each##_index++)                                      \
+        for (__auto_type(each) = instance_at(sim, each##_index); (each); (each) = NULL)
 
 weir_host host_calls(const weir_scene *scene); /* calls.c */
 double longest_step(weir_simulation *sim);     /* step.c */

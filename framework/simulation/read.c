@@ -129,15 +129,11 @@ static weir_values collect(particle_data *particles, field *which, weir_set set)
 
 static void to_user_coordinates(weir_simulation *sim, weir_set set, weir_values *values)
 {
-    const periodic_box *box = &sim->particles.periodic;
     SCOPED float *relative = values->data;
     double *positions = host_memory(&sim->run, 3 * values->count, sizeof *positions);
-    for (size_t k = 0; positions && k < 3 * values->count; k++) {
-        double along = relative[k], low = box->low[k % 3], period = box->period[k % 3];
-        if (period > 0 && set == WEIR_FLUID)
-            along -= period * floor((along - low) / period);
-        positions[k] = sim->shapes->origin[k % 3] + along;
-    }
+    for (size_t k = 0; positions && k < 3 * values->count; k++)
+        positions[k] = set == WEIR_FLUID ? user_coordinate(&sim->particles, (int)(k % 3), relative[k])
+                                         : sim->shapes->origin[k % 3] + relative[k];
     values->data = positions;
     values->type = WEIR_FLOAT64;
 }

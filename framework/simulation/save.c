@@ -19,7 +19,8 @@ record_name field_record(const char *place, const field *which)
 record_name settings_record(const instance *plugin)
 {
     record_name name;
-    snprintf(name.text, sizeof name.text, "settings.%s", weir_kind_name(plugin->plugin->kind));
+    snprintf(name.text, sizeof name.text, "settings.%s",
+             plugin->plugin->kind == WEIR_EFFECT ? plugin->plugin->name : weir_kind_name(plugin->plugin->kind));
     return name;
 }
 

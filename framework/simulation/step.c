@@ -19,6 +19,10 @@ double longest_step(weir_simulation *sim)
     double advective = 0.4 * scene->spacing / fmaxf(scene->reference_speed, scene->top_speed);
     double longest = limit_of(sim->solver, sim->solver->hooks.solver.max_dt, advective);
     longest = fmin(longest, 0.4 * scene->spacing / geometry_unforeseen_speed(sim->shapes));
+    FOR_EACH_EFFECT (each, &sim->effects) {
+        each->located = false;
+        longest = fmin(longest, limit_of(&each->instance, each->instance.hooks.effect.max_dt, longest));
+    }
     return fmin(longest, limit_of(sim->walls.method, sim->walls.hooks.max_dt, longest));
 }
 
@@ -114,6 +118,8 @@ static void advance(weir_simulation *sim, double next_time)
     count_flows(&sim->probes);
     keep_neighbourhood(&sim->walls, now);
 
+    enter_stage(run, &run->summary.solver_seconds);
+    effects_after_step(&sim->effects);
     end_probing(&sim->probes);
 }
 

@@ -156,12 +156,11 @@ static void add_reactions(wall_loads *loads, reaction_arguments given)
 
 static void add_response(wall_loads *loads, force_pass force, weir_launch launch, float weight)
 {
-    wall_system *walls = loads->walls;
     weir_list wall_list = launch.lists[WEIR_WALL];
     launch.lists[WEIR_FLUID] = launch.lists[WEIR_WALL] = (weir_list){0};
     const float *bare = replay(loads, force, launch, &loads->without_particles);
     reaction_arguments given = {bare, bare, bare, .scale = weight * force.scale};
-    if (walls->run->scene.walls & (WEIR_WALLS_PAIRED | WEIR_WALLS_PUSH)) {
+    if (launch.scene.walls & (WEIR_WALLS_PAIRED | WEIR_WALLS_PUSH)) {
         weir_launch unwalled = launch;
         substitute(&unwalled, force.code.pass, "pair_gradient", WEIR_own, fluid_columns(loads, &loads->zeros, 3));
         substitute(&unwalled, force.code.pass, "pair_fill", WEIR_own, loads->zeros.data);
@@ -201,6 +200,10 @@ void add_loads(wall_loads *loads, force_pass force)
     for (uint32_t slot = 0; !failed(particles->run) && slot < pass->use_count; slot++)
         if (pass->uses[slot].access == WEIR_put)
             fluid_columns(loads, &loads->discarded, pass->uses[slot].field->columns);
+    if (!loads->walls->hooks.force) /* what effects do is no load */
+        launch.scene.walls &= ~WEIR_WALLS_PUSH;
+    else if (loads->wall_share)
+        substitute(&launch, pass, "wall_acceleration", WEIR_own, values_of(particles, loads->wall_share, WEIR_FLUID));
     if (launch.scene.walls & WEIR_WALLS_SCALED && !failed(particles->run))
         add_scaling(loads, force, &launch);
     weir_launch raised = launch;

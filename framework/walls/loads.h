@@ -22,6 +22,7 @@ typedef struct wall_loads {
     body_load *bodies; /* as the case's walls, and then parts of them; NULL if none is measured */
     size_t count;
     double mean_pressure; /* Pa: that of a full tank at rest, with none at its top */
+    field *wall_share;    /* the walls' part of wall_acceleration, once effects have added to it; else NULL */
     buffer with_body, without_particles, without_walls, masked, discarded, zeros, terms;
 } wall_loads;
 

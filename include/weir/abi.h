@@ -19,9 +19,10 @@
 
 #define WEIR_MOST_FIELDS_IN_PASS 32
 #define WEIR_MOST_SETTINGS_BYTES 256
-#define WEIR_LIST_PADDING 4 /* valid entries after the last list, so that a loop may look ahead */
+#define WEIR_MOST_FORMULAS 8 /* among one plugin's parameters */
+#define WEIR_LIST_PADDING 4  /* valid entries after the last list, so that a loop may look ahead */
 
-typedef enum weir_kind { WEIR_SOLVER = 1, WEIR_BOUNDARY, WEIR_SMOOTHING, WEIR_SEARCH } weir_kind;
+typedef enum weir_kind { WEIR_SOLVER = 1, WEIR_BOUNDARY, WEIR_SMOOTHING, WEIR_SEARCH, WEIR_EFFECT } weir_kind;
 typedef enum weir_set { WEIR_FLUID, WEIR_WALL } weir_set;
 typedef enum weir_kernel_type { WEIR_WENDLAND, WEIR_CUBIC, WEIR_QUINTIC, WEIR_MUELLER } weir_kernel_type;
 
@@ -31,8 +32,18 @@ typedef enum weir_parameter_type {
     WEIR_TYPE_NUMBER = 1, /* float. If the default is "auto", auto reads as NaN, and `start` must replace it */
     WEIR_TYPE_INTEGER,    /* int. Likewise, with -1 for auto */
     WEIR_TYPE_CHOICE,     /* int: the word's position in `choices` */
-    WEIR_TYPE_SWITCH      /* int: off or on */
+    WEIR_TYPE_SWITCH,     /* int: off or on */
+    /* From ABI 1.1, in which a number whose default is "none" reads none as infinity. */
+    WEIR_TYPE_VECTOR,  /* float[3], with z = 0 in 2D. Its default has three numbers, or is "auto", which reads as NaN */
+    WEIR_TYPE_FORMULA, /* weir_formula, in x, y, z and t. If the default is "none", it may be left out */
+    WEIR_TYPE_FORMULAS /* likewise, with one expression for each axis */
 } weir_parameter_type;
+
+/* The host keeps the formula itself: see `evaluate` and `fill_field`. One that is not given is zero. */
+typedef struct weir_formula {
+    uint8_t number;
+    uint8_t given, in_time, in_space; /* whether it has a value, and whether that names t, or any of x, y and z */
+} weir_formula;
 
 typedef struct weir_parameter {
     uint32_t size, type;
@@ -65,7 +76,7 @@ enum {
     WEIR_WALLS_SOLVED = 1,  /* the solver gives wall particles a pressure from their own density */
     WEIR_WALLS_PAIRED = 2,  /* the boundary writes each fluid particle's private wall pair */
     WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
-    WEIR_WALLS_PUSH = 8,    /* set by the host: the boundary has a `force` hook */
+    WEIR_WALLS_PUSH = 8,    /* set by the host: the boundary has a `force` hook, or an effect accelerates */
     WEIR_WALLS_HIDDEN = 16, /* the wall particles are the boundary's own business: no other plugin meets them */
     WEIR_WALLS_SCALED = 32  /* the boundary writes sum_factor, and needs WEIR_SCALED_SUMS: see physics/scaled.h */
 };
@@ -98,6 +109,7 @@ typedef struct weir_scene {
     /* From ABI 1.1. A plugin reads these with WEIR_LATER, since an older host's scene ends before them. */
     uint32_t wants;          /* the solver's WEIR_WANTS_* */
     uint32_t state_exponent; /* of the solver's equation of state: see physics/state.h */
+    double origin[3];        /* the user's coordinates of the point that positions are measured from */
 } weir_scene;
 
 #define WEIR_LATER(scene, member) ((scene)->size > offsetof(weir_scene, member) ? (scene)->member : 0)
@@ -195,9 +207,17 @@ struct weir_host {
     /* For solvers, in `start`, from ABI 1.1: the pressure goes with this power of the density. Without a call, it is 1.
      */
     void (*set_state_exponent)(weir_host *, unsigned exponent);
+
+    /* For every kind, from ABI 1.1: a formula at one point, in the user's coordinates, and at every fluid particle. The
+     * second works on the host, so keep it out of the step where you can. */
+    void (*evaluate)(weir_host *, weir_formula, const double at[3], double time, double values[3]);
+    void (*fill_field)(weir_host *, const weir_field *, weir_formula, double time);
+    /* For effects: the greatest region_depth at which there is room for water, in m. It is 0 without a shape, and if no
+     * side of the shape faces water. */
+    float region_thickness;
 };
 
-/* ---- The four kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
+/* ---- The five kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
 
 typedef struct weir_solver {
     uint32_t size;
@@ -258,6 +278,18 @@ typedef struct weir_search {
     void (*build)(weir_host *, const weir_index *); /* each index has its own settings and buffers */
     void (*find)(weir_host *, const weir_query *);
 } weir_search;
+
+/* From ABI 1.1. A case has any number of effects, each with its own settings and private fields: see weir/effect.h. */
+typedef struct weir_effect {
+    uint32_t size;
+    void (*start)(weir_host *);      /* after the boundary's and the solver's */
+    void (*accelerate)(weir_host *); /* in find_wall_forces: writes effect_acceleration, and changes no state */
+    void (*after_step)(weir_host *); /* with valid lists: may change any field but position */
+    float (*max_dt)(weir_host *);
+    /* m/s: the automatic reference speed is at least this. It comes before there are particles, and runs no pass. */
+    float (*reference_speed)(weir_host *);
+    const weir_field *shown; /* a private field that goes into the frames, under the section's name */
+} weir_effect;
 
 typedef struct weir_plugin {
     uint32_t size, abi_major, abi_minor; /* the same three in every major */

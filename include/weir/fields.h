@@ -111,7 +111,7 @@ WEIR_FIELD(real, volume, WEIR_SHARED | WEIR_PERSISTENT); /* m^dimension. A wall 
 WEIR_FIELD(whole, id, WEIR_STATE);
 WEIR_FIELD(real, support, WEIR_STATE);              /* m: the radius. Only the host writes it */
 WEIR_FIELD(real, next_support, WEIR_SHARED);        /* m: from the smoothing policy */
-WEIR_FIELD(vector, wall_acceleration, WEIR_SHARED); /* m/s^2: from the boundary's `force` */
+WEIR_FIELD(vector, wall_acceleration, WEIR_SHARED); /* m/s^2: from the boundary's `force`, and from effects */
 
 /* The private wall pair, for walls without particles: their part Z of the kernel sum, its gradient, their velocity.
  * The pair is the particle's mirror image: Z grows at 2 (velocity - pair_velocity) . pair_gradient. */

@@ -18,15 +18,13 @@
     {                                                                                                                  \
         sizeof(weir_parameter), type, WEIR_OFFSET(member, type), #member, __VA_ARGS__                                  \
     }
-#define WEIR_OFFSET(member, type)                                                                                      \
-    (offsetof(struct settings, member) +                                                                               \
-     0 * sizeof(struct {                                                                                               \
-         int unused;                                                                                                   \
-         _Static_assert(sizeof(((struct settings *)0)->member) == 4 &&                                                 \
-                            _Generic(((struct settings *)0)->member, float : 1, default : 0) ==                        \
-                                ((type) == WEIR_TYPE_NUMBER),                                                          \
-                        "a WEIR_NUMBER must be a float, and any other parameter an int");                              \
-     }))
+#define WEIR_OFFSET(member, type)                                                                                                                            \
+    (offsetof(struct settings, member) + 0 * sizeof(struct {                                                                                                 \
+                                             int unused;                                                                                                     \
+                                             _Static_assert(sizeof(((struct settings *)0)->member) == ((type) == WEIR_TYPE_VECTOR ? 12 : 4) &&             \
+                            _Generic(((struct settings *)0)->member, float : (type) == WEIR_TYPE_NUMBER, float * : (type) == WEIR_TYPE_VECTOR, weir_formula : (type) >= WEIR_TYPE_FORMULA, default : (type) != WEIR_TYPE_NUMBER && (type) < WEIR_TYPE_VECTOR), \
+                        "a WEIR_NUMBER must be a float, a WEIR_VECTOR a float[3], a formula a weir_formula, and any other parameter an int"); \
+                                         }))
 #define WEIR_NUMBER(member, unit, fallback, lowest, highest, help)                                                     \
     WEIR_PARAMETER(member, WEIR_TYPE_NUMBER, unit, fallback, NULL, lowest, highest, help)
 #define WEIR_INTEGER(member, fallback, lowest, highest, help)                                                          \
@@ -34,6 +32,12 @@
 #define WEIR_CHOICE(member, fallback, choices, help)                                                                   \
     WEIR_PARAMETER(member, WEIR_TYPE_CHOICE, "", fallback, choices, 0, 0, help)
 #define WEIR_SWITCH(member, fallback, help) WEIR_PARAMETER(member, WEIR_TYPE_SWITCH, "", fallback, NULL, 0, 0, help)
+#define WEIR_VECTOR(member, unit, fallback, help)                                                                      \
+    WEIR_PARAMETER(member, WEIR_TYPE_VECTOR, unit, fallback, NULL, 0, WEIR_USES_MINOR_1, help)
+#define WEIR_FORMULA(member, unit, fallback, help)                                                                     \
+    WEIR_PARAMETER(member, WEIR_TYPE_FORMULA, unit, fallback, NULL, 0, WEIR_USES_MINOR_1, help)
+#define WEIR_FORMULAS(member, unit, fallback, help)                                                                    \
+    WEIR_PARAMETER(member, WEIR_TYPE_FORMULAS, unit, fallback, NULL, 0, WEIR_USES_MINOR_1, help)
 
 /* A plugin that has state but no parameters gives `.settings_size = sizeof(struct settings)` instead. */
 #define WEIR_SETTINGS(...)                                                                                             \
@@ -50,6 +54,7 @@
 #define WEIR_BOUNDARY_HOOKS(...) WEIR_HOOKS(WEIR_BOUNDARY, weir_boundary, __VA_ARGS__)
 #define WEIR_SMOOTHING_HOOKS(...) WEIR_HOOKS(WEIR_SMOOTHING, weir_smoothing, __VA_ARGS__)
 #define WEIR_SEARCH_HOOKS(...) WEIR_HOOKS(WEIR_SEARCH, weir_search, __VA_ARGS__)
+#define WEIR_EFFECT_HOOKS(...) WEIR_HOOKS(WEIR_EFFECT + WEIR_USES_MINOR_1, weir_effect, __VA_ARGS__)
 
 /* A plugin's capabilities: WEIR_NEEDS(WEIR_SCALED_SUMS). Plugins may also agree on phrases of their own. */
 #define WEIR_NEEDS(...) .needs = (const char *const[]){__VA_ARGS__, NULL} + WEIR_USES_MINOR_1

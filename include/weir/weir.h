@@ -54,7 +54,7 @@ const weir_plugin *weir_catalog_plugin(const weir_catalog *catalog, size_t index
 const char *weir_catalog_file(const weir_catalog *catalog, size_t index);
 /* `kind` may be 0 for any. The error offers the nearest name. */
 const weir_plugin *weir_catalog_find(const weir_catalog *catalog, weir_kind kind, const char *name, weir_error *error);
-const char *weir_kind_name(weir_kind kind); /* as in [pipeline] */
+const char *weir_kind_name(weir_kind kind); /* as in [pipeline], or "effect" */
 
 /* ---- Configs: the text of a case, before it is checked ---- */
 
@@ -119,7 +119,9 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
 void weir_close(weir_simulation *simulation);
 const weir_summary *weir_summarise(const weir_simulation *simulation);
 const weir_plugin *weir_pipeline(weir_simulation *simulation, weir_kind kind); /* the one in use */
-const weir_scene *weir_scene_of(const weir_simulation *simulation);            /* what its passes see */
+/* The effects in use, from 0 on; NULL after the last. `name` gets what follows "effect." in its section. */
+const weir_plugin *weir_effect_in_use(weir_simulation *simulation, size_t index, const char **name);
+const weir_scene *weir_scene_of(const weir_simulation *simulation); /* what its passes see */
 
 /* Takes one step. An automatic step is shortened so that equal steps arrive exactly at `until` (which may be
  * INFINITY); a fixed one is shortened only to end at the duration. After a failure, fields can still be read. */

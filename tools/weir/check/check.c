@@ -8,6 +8,10 @@ static void print_case(weir_simulation *simulation, const char *folder, weir_err
 {
     for (weir_kind kind = WEIR_SOLVER; kind <= WEIR_SEARCH; kind++)
         printf("%-20s %s\n", weir_kind_name(kind), weir_pipeline(simulation, kind)->name);
+    const weir_plugin *effect;
+    const char *name;
+    for (size_t k = 0; (effect = weir_effect_in_use(simulation, k, &name)); k++)
+        printf("%-20s %s (%s)\n", "effect", effect->name, name);
     const weir_summary *summary = weir_summarise(simulation);
     printf("%-20s %" PRId64 " in %dD, and %" PRId64 " lattice sites left out\n", "particles", summary->particles,
            summary->dimension, summary->left_out);

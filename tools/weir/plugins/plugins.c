@@ -29,6 +29,12 @@ static char *describe_values(const weir_parameter *parameter)
     if (parameter->type == WEIR_TYPE_CHOICE)
         return g_strdup(parameter->choices);
     const char *unit = text_of(parameter->unit), *space = *unit ? " " : "";
+    if (parameter->type >= WEIR_TYPE_VECTOR)
+        return g_strdup_printf("%s%s%s",
+                               parameter->type == WEIR_TYPE_VECTOR    ? "a vector"
+                               : parameter->type == WEIR_TYPE_FORMULA ? "a formula"
+                                                                      : "a vector of formulas",
+                               *unit ? " in " : "", unit);
     bool whole = parameter->type == WEIR_TYPE_INTEGER;
     const char *sort = whole ? "a whole number" : "a number";
     if (parameter->highest >= (whole ? INT_MAX : FLT_MAX))
@@ -66,7 +72,9 @@ static void print_plugin(const weir_plugin *plugin, const char *file)
     print_capabilities("Offers:", WEIR_CAPABILITIES(plugin, offers));
     printf("ABI:      %u.%u or later\n", plugin->abi_major, plugin->abi_minor);
     printf("Devices:  %s\nFile:     %s\n\n", devices_of(plugin), file);
-    if (plugin->parameter_count)
+    if (plugin->kind == WEIR_EFFECT)
+        printf("[effect.NAME]\ntype = %s\n", plugin->name);
+    else if (plugin->parameter_count)
         printf("[%s.%s]\n", kind, plugin->name);
     else
         puts("It has no parameters.");
@@ -96,7 +104,10 @@ static void print_markdown(const char *before, const char *text)
 
 static void print_plugin_reference(const weir_plugin *plugin)
 {
-    printf("\n## `[%s.%s]`\n", weir_kind_name(plugin->kind), plugin->name);
+    if (plugin->kind == WEIR_EFFECT)
+        printf("\n## `[effect.NAME]` with `type = %s`\n", plugin->name);
+    else
+        printf("\n## `[%s.%s]`\n", weir_kind_name(plugin->kind), plugin->name);
     print_markdown("\n", plugin->summary);
     if (*text_of(plugin->citation))
         print_markdown("\n\nCitation: ", plugin->citation);
