@@ -28,11 +28,11 @@ function(weir_add_device_code part)
 endfunction()
 
 # Each folder uses only those before it.
-foreach(folder base config plugins device geometry particles neighbours walls setup simulation output)
+foreach(folder base waves config plugins device geometry particles neighbours walls setup simulation output)
   add_subdirectory(${folder})
 endforeach()
 
-set(parts base config catalog device geometry particles neighbours walls setup simulation output)
+set(parts base waves config catalog device geometry particles neighbours walls setup simulation output)
 list(TRANSFORM parts PREPEND weir_)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(weir SHARED ${objects})

@@ -28,6 +28,19 @@ typedef struct case_shape {
     double fit[2][3]; /* the corners of a box that it is sized to before `translate`; all zero for none */
 } case_shape;
 
+/* The wave that a solid sends along +x as a paddle. */
+typedef struct case_wave {
+    double height, period, gamma, depth; /* the height is 0 if it is no paddle; the depth may be auto */
+    int spectrum;                        /* a wave_spectrum */
+    int is_flap, absorbs, order, components;
+    int64_t seed;
+    bool chooses_pivot;
+    /* The set-up fills these in from the water. Until then the paddle stands still. */
+    struct wavemaker *maker;
+    struct paddle_site *site;
+    double low, high, speed; /* the extremes of its stroke, with what absorption may add */
+} case_wave;
+
 /* A rigid motion: a turn about `axis` through `pivot`, then a shift. Its parts add up. */
 typedef struct case_motion {
     bool moves;
@@ -42,6 +55,7 @@ typedef struct case_motion {
     char *file;                             /* `motion`: a table of time and any of x, y, z, angle */
     double smoothing;                       /* s: the window over which the table is smoothed */
     struct motion_table *table;
+    case_wave wave; /* takes the place of all other parts */
 } case_motion;
 
 typedef struct case_wall {
@@ -187,5 +201,7 @@ typedef struct motion_state {
     double angle, angular_velocity, angular_acceleration;
 } motion_state;
 motion_state motion_at(const case_motion *motion, double time);
+/* Of a paddle whose face has this shift at the still water level, with its first and second derivative. */
+motion_state paddle_state(const case_motion *motion, const double stroke[3]);
 
 #endif

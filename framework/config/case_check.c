@@ -1,6 +1,7 @@
 /* The checks that concern several keys at once. */
 #include "config/case_read.h"
 #include "config/columns.h"
+#include "waves/wavemaker.h"
 
 #include <errno.h>
 #include <float.h>
@@ -103,11 +104,62 @@ static bool check_formulas(const checker *check, const case_motion *motion)
     return true;
 }
 
+/* The first key that gives it a motion other than a paddle's, or NULL. */
+static const char *moving_key(const case_motion *motion)
+{
+    const struct {
+        const char *key;
+        bool moves;
+    } parts[] = {{"velocity", !is_zero(motion->velocity)},   {"angular_velocity", motion->angular_velocity != 0},
+                 {"amplitude", !is_zero(motion->amplitude)}, {"angular_amplitude", motion->angular_amplitude != 0},
+                 {"shift", !is_still(&motion->shift)},       {"turn", !is_still(&motion->turn)},
+                 {"motion", motion->file != NULL},           {"steered", motion->steered}};
+    for (size_t k = 0; k < COUNT_OF(parts); k++)
+        if (parts[k].moves)
+            return parts[k].key;
+    return NULL;
+}
+
+/* What depends on the water is checked when that is in place. */
+static bool check_paddle(const checker *check, case_motion *motion)
+{
+    const weir_case *description = check->description;
+    const double *gravity = description->gravity;
+    case_wave *wave = &motion->wave;
+    bool is_solitary = wave->spectrum == WAVE_SOLITARY;
+    if (moving_key(motion))
+        return refuse(check, moving_key(motion), "a paddle's motion follows from its wave; remove this or wave_height");
+    if (!is_solitary && isinf(wave->period))
+        return refuse(check, "wave_height", "needs a wave_period");
+    if (is_solitary && wave->is_flap)
+        return refuse(check, "wave_paddle", "a solitary wave moves all the water down to the bed; use a piston");
+    if (wave->is_flap && !(motion->axis[2] > 0 && motion->axis[0] == 0 && motion->axis[1] == 0))
+        return refuse(check, "axis", "a flap sends its wave along +x, so it turns about +z");
+    if (!(gravity[1] < 0) || gravity[0] != 0 || gravity[2] != 0)
+        return refuse(check, "wave_height", "a paddle needs [simulation] gravity along -y");
+    if (description->periodic & 3)
+        return refuse(check, "wave_height", "a paddle needs a flume with an end and a bed; only z may be periodic");
+    if (isnan(motion->ramp))
+        motion->ramp = is_solitary ? 0 : fmin(2 * wave->period, fmax(motion->stop - motion->start, 0) / 2);
+    wave->chooses_pivot = wave->is_flap && isnan(motion->pivot[0]);
+    return true;
+}
+
+/* A variant may switch a paddle off with a height of 0, but a height that was never given is an oversight. */
+static bool check_no_paddle(const checker *check, const case_wave *wave)
+{
+    bool is_meant = (wave->period > 0 && isfinite(wave->period)) || wave->spectrum != WAVE_REGULAR || wave->is_flap;
+    return !is_meant || config_find(config_find_section(check->config, check->title), "wave_height") ||
+           refuse(check, "", "has the keys of a paddle, but no wave_height");
+}
+
 static bool check_motion(const checker *check, case_motion *motion)
 {
     bool is_harmonic = !is_zero(motion->amplitude) || motion->angular_amplitude != 0;
-    motion->moves = is_harmonic || !is_zero(motion->velocity) || motion->angular_velocity != 0 || motion->file ||
-                    !is_still(&motion->shift) || !is_still(&motion->turn) || !motion_is_foreseen(motion);
+    motion->moves = moving_key(motion) || motion->wave.height > 0 || !motion_is_foreseen(motion);
+    if (motion->wave.height > 0 ? !check_paddle(check, motion) : !check_no_paddle(check, &motion->wave))
+        return false;
+    motion->ramp = isnan(motion->ramp) ? 0 : motion->ramp;
     if (is_harmonic && isinf(motion->period))
         return refuse(check, is_zero(motion->amplitude) ? "angular_amplitude" : "amplitude", "needs a period");
     if (motion->stop <= motion->start)

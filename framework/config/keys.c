@@ -137,10 +137,12 @@ static const case_key motion_keys[] = {
     KEY("phase", NUMBER, phase, "0", "degrees", "Of the harmonic motion; 90 starts it from rest"),
     KEY("shift", FORMULAS, shift, "0 0 0", "m", "In `t`", .flags = KEY_IN_TIME),
     KEY("turn", FORMULA, turn, "0", "degrees", "In `t`", .flags = KEY_IN_TIME),
-    KEY("ramp", NUMBER, ramp, "0", "s", "The motion grows smoothly from rest over this time", NOT_NEGATIVE),
+    KEY("ramp", NUMBER, ramp, "auto", "s",
+        "The motion grows smoothly from rest over this time. Automatic: two periods for a paddle, else 0",
+        NOT_NEGATIVE),
     KEY("pivot", VECTOR, pivot, "auto", "m",
-        "The point that it turns about; `auto` is the middle of the shape, or the tank's pivot if it moves as the tank "
-        "does"),
+        "The point that it turns about; `auto` is the middle of the shape, a flap's foot, or the tank's pivot if it "
+        "moves as the tank does"),
     KEY("axis", DIRECTION, axis, "+z", "", "The axis that it turns about; 3D only", .flags = KEY_3D),
     KEY("start", NUMBER, start, "0", "s", "When the motion begins", NOT_NEGATIVE),
     KEY("stop", NUMBER, stop, "none", "s", "When it ends", POSITIVE_OR_NONE),
@@ -150,6 +152,25 @@ static const case_key motion_keys[] = {
     KEY("steered", SWITCH, steered, "off", "", "Lets a program change the motion during the run"),
 };
 TABLE(motion, "Motion", "Keys of `[tank]` and `[solid.NAME]`. The parts of a motion add up.");
+
+#undef RECORD
+#define RECORD case_wave
+static const case_key wave_keys[] = {
+    KEY("wave_height", NUMBER, height, "0", "m", "From trough to crest, or Hm0. Above 0 it makes the solid a paddle",
+        NOT_NEGATIVE),
+    KEY("wave_period", NUMBER, period, "none", "s", "Or Tp. A solitary wave has none", POSITIVE_OR_NONE),
+    KEY("wave_spectrum", CHOICE, spectrum, "regular", "", "The kind of wave", .choices = "regular|solitary|jonswap"),
+    KEY("wave_paddle", CHOICE, is_flap, "piston", "", "A piston slides, and a flap turns about its `pivot`",
+        .choices = "piston|flap"),
+    KEY("wave_absorption", SWITCH, absorbs, "on", "", "The paddle cancels the waves that come back to it"),
+    KEY("wave_depth", NUMBER, depth, "auto", "m", "Automatic: that of the water at the paddle", POSITIVE),
+    KEY("wave_order", INTEGER, order, "2", "", "Of the theory for a regular wave", FROM(1, 2)),
+    KEY("wave_gamma", NUMBER, gamma, "3.3", "", "JONSWAP's peak enhancement; 1 is Pierson and Moskowitz's sea",
+        FROM(1, 20)),
+    KEY("wave_seed", COUNT, seed, "1", "", "Of JONSWAP's phases", NOT_NEGATIVE),
+    KEY("wave_components", INTEGER, components, "100", "", "The number of JONSWAP's frequencies", FROM(20, 10000)),
+};
+TABLE(wave, "Waves", "Keys of `[solid.NAME]`, which then moves so as to send this wave along +x.");
 
 #undef RECORD
 #define RECORD case_water
@@ -195,10 +216,10 @@ static const case_key removal_keys[] = {
 TABLE(removal, "Leaving a section out",
       "A key of `[tank]`, `[solid.NAME]`, `[water.NAME]`, `[probe.NAME]`, `[effect.NAME]` and `[variant.NAME]`.");
 
-const key_table *const key_tables[] = {
-    &simulation_table, &pipeline_table, &fluid_table,  &kernel_table,  &tank_table,  &solid_table,
-    &water_table,      &shape_table,    &wall_table,   &motion_table,  &probe_table, &effect_table,
-    &exact_table,      &output_table,   &report_table, &removal_table, NULL};
+const key_table *const key_tables[] = {&simulation_table, &pipeline_table, &fluid_table,  &kernel_table, &tank_table,
+                                       &solid_table,      &water_table,    &shape_table,  &wall_table,   &motion_table,
+                                       &wave_table,       &probe_table,    &effect_table, &exact_table,  &output_table,
+                                       &report_table,     &removal_table,  NULL};
 
 _Static_assert(offsetof(case_wall, shape) == 0 && offsetof(case_water, shape) == 0 && offsetof(case_effect, shape) == 0,
                "shapes come first");
@@ -216,7 +237,11 @@ const section_type section_types[SECTION_TYPES] = {
     [SECTION_REPORT] = {"report", .parts = {{&report_table, 0}}},
     [SECTION_EXACT] = {"exact", .parts = {{&exact_table, 0}}},
     [SECTION_TANK] = {"tank", false, true, {{&shape_table, 0}, {&tank_table, 0}, WALL_PARTS}},
-    [SECTION_SOLID] = {"solid", true, true, {{&shape_table, 0}, {&solid_table, 0}, WALL_PARTS}},
+    [SECTION_SOLID] =
+        {"solid",
+         true,
+         true,
+         {{&shape_table, 0}, {&solid_table, 0}, {&wave_table, offsetof(case_wall, motion.wave)}, WALL_PARTS}},
     [SECTION_WATER] = {"water", true, true, {{&shape_table, 0}, {&water_table, 0}, {&removal_table, 0}}},
     [SECTION_PROBE] = {"probe", true, true, {{&probe_table, 0}, {&removal_table, 0}}},
 };

@@ -17,7 +17,7 @@ typedef struct section_type {
     struct {
         const key_table *table;
         size_t offset; /* of the struct that it describes */
-    } parts[6];
+    } parts[8];
 } section_type;
 
 typedef enum section_id {

@@ -3,6 +3,7 @@
 #include "base/spline.h"
 #include "config/case_read.h"
 #include "config/table.h"
+#include "waves/wavemaker.h"
 
 #include <math.h>
 
@@ -68,8 +69,24 @@ static void move(const case_motion *motion, int channel, double time, double sta
     state[0] = speed * integral + first[0] + grown * distance;
 }
 
+/* A flap leans towards +x by turning about -z. */
+motion_state paddle_state(const case_motion *motion, const double stroke[3])
+{
+    if (!motion->wave.is_flap)
+        return (motion_state){.shift = {stroke[0]}, .velocity = {stroke[1]}, .acceleration = {stroke[2]}};
+    double arm = motion->wave.maker->flume.arm, squared = arm * arm + stroke[0] * stroke[0];
+    return (motion_state){.angle = -atan(stroke[0] / arm),
+                          .angular_velocity = -arm * stroke[1] / squared,
+                          .angular_acceleration =
+                              -arm * (stroke[2] - 2 * stroke[0] * stroke[1] * stroke[1] / squared) / squared};
+}
+
 motion_state motion_at(const case_motion *motion, double time)
 {
+    if (motion->wave.maker) {
+        wave_signal made = wavemaker_at(motion->wave.maker, time - motion->start);
+        return paddle_state(motion, made.stroke);
+    }
     double states[TIME][3] = {0};
     for (int channel = 0; motion->moves && channel < TIME; channel++) {
         move(motion, channel, fmax(motion->start, fmin(time, motion->stop)) - motion->start, states[channel]);

@@ -11,7 +11,7 @@ typedef struct body_state {
     double angle;
     dpoint velocity, angular_velocity, acceleration, angular_acceleration;
     /* The drivers' own. */
-    motion_state correction; /* is added to a prescribed motion that is `steered` */
+    motion_state correction; /* is added to a prescribed motion: by a paddle that absorbs waves */
     double taken_over;       /* 1 once a program steers it */
     double speeding_left;    /* s for which the program's accelerations still hold */
 } body_state;

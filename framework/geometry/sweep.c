@@ -41,10 +41,24 @@ static void add_range(motion_range *sum, motion_range part, bool coarsely)
     sum->angular_speed += coarsely ? coarsen(part.angular_speed) : part.angular_speed;
 }
 
+static motion_range range_of_paddle(const case_motion *motion)
+{
+    const case_wave *wave = &motion->wave;
+    motion_state back = paddle_state(motion, (double[3]){wave->low}),
+                 forth = paddle_state(motion, (double[3]){wave->high});
+    motion_state fastest = paddle_state(motion, (double[3]){0, wave->speed});
+    return (motion_range){{back.shift[0], 0, 0, forth.angle},
+                          {forth.shift[0], 0, 0, back.angle},
+                          fastest.velocity[0],
+                          fabs(fastest.angular_velocity)};
+}
+
 /* A longer run of a bounded motion is to start with the same bytes. So the harmonic and the tabled part do not depend
  * on `horizon`, and the formulas' extremes up to it are rounded. */
 static motion_range range_of(const case_motion *motion, double horizon)
 {
+    if (motion->wave.maker)
+        return range_of_paddle(motion);
     const case_motion rest = {.moves = true, .start = motion->start, .stop = motion->stop};
     case_motion constant = rest, harmonic = rest, tabled = rest, formulas = rest;
     memcpy(constant.velocity, motion->velocity, sizeof rest.velocity);
@@ -66,7 +80,8 @@ static motion_range range_of(const case_motion *motion, double horizon)
 bool motion_turns(const case_motion *motion)
 {
     motion_range range = motion->moves ? range_of(motion, 0) : (motion_range){0};
-    return motion->angular_velocity != 0 || motion->turn.text || range.high[3] > range.low[3];
+    bool is_flap = motion->wave.height > 0 && motion->wave.is_flap;
+    return is_flap || motion->angular_velocity != 0 || motion->turn.text || range.high[3] > range.low[3];
 }
 
 static bool same_vector(const double one[3], const double another[3])
@@ -90,6 +105,8 @@ bool motions_agree(const case_motion *one, const case_motion *another)
         return one == another;
     if (!one->moves || !another->moves)
         return one->moves == another->moves;
+    if (one->wave.height > 0 || another->wave.height > 0) /* each answers its own gauge */
+        return one == another;
     bool harmonic = one->angular_amplitude != 0 || !same_vector(one->amplitude, (double[3]){0});
     return same_vector(one->velocity, another->velocity) && same_vector(one->amplitude, another->amplitude) &&
            one->angular_velocity == another->angular_velocity && one->angular_amplitude == another->angular_amplitude &&

@@ -1,5 +1,6 @@
 #include "geometry/point.h"
 #include "setup/setup.h"
+#include "waves/wavemaker.h"
 
 #include <weir/kernel.h>
 
@@ -141,6 +142,11 @@ void choose_intervals(weir_case *description, double dt)
         description->interval = isfinite(span) && span > 0 ? round_number(fmax(span / 40, 4 * dt)) : 0;
     if (!isfinite(span))
         span = (double)description->steps * dt * 10;
+    double between_rows = span / 400;
+    for (size_t k = 0; k < description->wall_count; k++) { /* 20 rows a period or more show a wave's height */
+        const wavemaker *maker = description->walls[k].motion.wave.maker;
+        between_rows = maker ? fmin(between_rows, 2 * M_PI / maker->frequency / 50) : between_rows;
+    }
     if (isnan(description->series_interval))
-        description->series_interval = round_number(fmax(span / 400, 4 * dt));
+        description->series_interval = round_number(fmax(between_rows, 4 * dt));
 }

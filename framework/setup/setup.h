@@ -14,6 +14,9 @@ periodic_box periodic_box_of(const weir_case *description, const geometry *shape
 double mean_rest_pressure(const weir_scene *scene, const water_lattice *water); /* with none at the top */
 void choose_intervals(weir_case *description, double dt);
 
+/* paddles.c: works out each paddle's stroke for the water before it, and refuses a wave that it cannot make. */
+bool fit_paddles(runtime *run, weir_case *description, geometry *shapes, const water_lattice *water);
+
 /* pour.c: makes the fluid particles, and their lists. */
 void pour_water(wall_system *walls, const water_lattice *water);
 

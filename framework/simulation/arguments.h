@@ -25,6 +25,12 @@ typedef struct term_arguments {
     float *terms;
 } term_arguments;
 
+/* The water before a paddle, above a base. At the base the face is at x = `face`, and from there it leans. */
+typedef struct strip_arguments {
+    float *terms;
+    float face, lean, base, width, sides[2];
+} strip_arguments;
+
 /* A probe sees the water within `radius` of the line through `at` along `direction`, or of `at` if that is null. */
 typedef struct probe_arguments {
     float *terms;

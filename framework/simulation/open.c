@@ -100,6 +100,8 @@ static bool assemble(weir_simulation *sim)
     SCOPED water_site *sites = water.sites;
     run->summary.particles = run->summary.present = (int64_t)water.count;
     run->summary.left_out = (int64_t)water.left_out;
+    if (!fit_paddles(run, sim->description, sim->shapes, &water))
+        return false;
     set_scene(run, sim->description, sim->shapes, &water);
     effects_find_regions(&sim->effects, run, sim->shapes);
     set_reference_speed(run, sim->description, sim->shapes, &water, effects_reference_speed(&sim->effects, run));
@@ -169,6 +171,7 @@ static void start(weir_simulation *sim)
         say(run->log, WEIR_WARNING, "time_step is %g s, and the automatic step would be %.3g s; the run may blow up",
             fixed, longest);
     choose_intervals(sim->description, run->summary.dt);
+    start_absorbing(&sim->paddles, &sim->walls);
     start_probing(&sim->probes);
 }
 
@@ -210,6 +213,7 @@ void weir_close(weir_simulation *sim)
     if (!sim)
         return;
     probes_close(&sim->probes);
+    free(sim->paddles.absorbing.items);
     free(sim->loads.bodies);
     free(sim->monitor.history.items);
     halo_close(&sim->halo);

@@ -2,6 +2,7 @@
 #ifndef WEIR_PARTS_H
 #define WEIR_PARTS_H
 
+#include "simulation/absorption.h"
 #include "simulation/effects.h"
 #include "simulation/probes.h"
 #include "simulation/simulation.h"
@@ -19,6 +20,7 @@ struct weir_simulation {
     wall_system walls;
     wall_loads loads;
     effect_set effects;
+    paddle_set paddles;
     probe_set probes;
     int step_iterations;
     int64_t counted_step; /* 1 more than that for which the field `neighbours` holds */

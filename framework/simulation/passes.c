@@ -38,6 +38,17 @@ WEIR_PASS(sum_water, WEIR_FLUID, READS(position, velocity, density, neighbours))
     put_term(3, square(to_real(own(neighbours))));
 }
 
+/* The base is blurred over three spacings, so that no particle is counted at a stroke. */
+WEIR_PASS(weigh_strip, WEIR_FLUID, READS(position))
+{
+    GIVEN(strip_arguments);
+    vector at = own(position);
+    real height = at.y - given->base, u = clamp(0.5f + height / (3 * scene->spacing), zero, 1.0f);
+    real ahead = at.x - given->face - given->lean * height, q = clamp(ahead / given->width, zero, 1.0f);
+    mask seen = (ahead > -0.5f * scene->spacing) & (at.z >= given->sides[0]) & (at.z <= given->sides[1]);
+    put_term(0, select(seen, u * u * (3.0f - 2.0f * u) * square(1.0f - q) * (1.0f - q) * (1.0f + 3.0f * q), zero));
+}
+
 /* The share of a particle that lies on the other side of a plane than its centre, which is so many spacings past it.
  * It is spread as a cubic B-spline, whose copies on a lattice add up to a constant. */
 WEIR_INLINE real spread_share(real past)
@@ -70,4 +81,4 @@ WEIR_PASS(find_crossings, WEIR_FLUID, READS(position, velocity))
     put_term(CUT, select(seen, clamp(after + 0.5f, 0.0f, 1.0f) - past, zero));
 }
 
-HOST_MODULE("the host's step", &damp, &adopt_support, &count_neighbours, &sum_water, &find_crossings)
+HOST_MODULE("the host's step", &damp, &adopt_support, &count_neighbours, &sum_water, &weigh_strip, &find_crossings)

@@ -215,6 +215,10 @@ bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, w
     carry_state(sim, &from.state, false);
     run->scene.dt = (float)from.state.dt;
     load_probes(&from);
+    size_t paddle_bytes = sim->paddles.absorbing.count * sizeof(absorbing_paddle);
+    const absorbing_paddle *paddles = paddle_bytes ? get_record(&from, "engine.paddles", paddle_bytes, true) : NULL;
+    for (size_t k = 0; paddles && k < sim->paddles.absorbing.count; k++)
+        memcpy(&sim->paddles.absorbing.items[k], &paddles[k], sizeof *paddles);
 
     uint32_t count = take_share(&from);
     make_room(&sim->particles, WEIR_FLUID, count);

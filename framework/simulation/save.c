@@ -113,6 +113,9 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
     size_t awake = save_shares(to);
+    if (sim->paddles.absorbing.count)
+        put_record(to, "engine.paddles", sim->paddles.absorbing.items,
+                   sim->paddles.absorbing.count * sizeof(absorbing_paddle));
     if (sim->shapes->moves) {
         size_t bytes = sim->description->wall_count * sizeof(body_state);
         put_record(to, "engine.bodies", sim->shapes->states, bytes);

@@ -106,6 +106,7 @@ static void advance(weir_simulation *sim, double next_time)
 
     /* The walls move, and may correct the water. */
     enter_stage(run, &run->summary.boundary_seconds);
+    absorb_waves(&sim->paddles);
     move_walls(&sim->walls, next_time);
     correct_at_walls(&sim->loads);
     adopt_supports(sim);

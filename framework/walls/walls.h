@@ -34,7 +34,7 @@ void renew_walls(wall_system *walls); /* after the fluid has new reference posit
 
 /* ---- drivers.c ---- */
 
-/* Advances the state of each wall over the step that ends at `time`, and poses the walls. A `steered` wall follows its
+/* Advances the state of each wall over the step that ends at `time`, and poses the walls. A wall follows its
  * prescribed motion plus its state's `correction`, which is to be set for that time first. */
 void move_walls(wall_system *walls, double time);
 /* From now on a steered wall reaches these velocities evenly in `seconds`, which may be 0, and then keeps them. */
