@@ -45,6 +45,9 @@ bounds geometry_extent(const geometry *shapes);
 /* Fails if such a wall has come to lie across a periodic face in a way that its copies do not follow. */
 bool geometry_check_periodic(const geometry *shapes, weir_error *error);
 
+/* The wall, as posed now, that a point lies in or behind; -1 if water may be there. */
+int geometry_wall_at(const geometry *shapes, point at);
+
 /* The water at t = 0, body by body, in a fixed order. */
 typedef struct water_site {
     point position;

@@ -4,16 +4,19 @@ static const float on_surface = 2e-3f;     /* spacings: a site this near a surfa
 static const float closest_sites = 0.749f; /* spacings, between the sites of two bodies */
 static const double most_cells = 2e9;
 
+static float room_beside(const geometry *shapes, wall_part part, point stored, float reach)
+{
+    part.periodic |= part.open; /* water may start above an open tank, but not beside it */
+    return part_distance(shapes->walls, &part, stored, reach).distance;
+}
+
 /* How far a point is from where water may not start, limited to +-reach. */
 static float water_room(const geometry *shapes, point at, float reach)
 {
     float room = reach;
     part_walk walk = parts_start(&shapes->view);
-    for (const wall_part *near; (near = part_near(shapes->walls, shapes->starting_bodies, &walk, at, reach));) {
-        wall_part part = *near;
-        part.periodic |= part.open; /* water may start above an open tank, but not beside it */
-        room = float_least(room, part_distance(shapes->walls, &part, walk.stored, reach).distance);
-    }
+    for (const wall_part *near; (near = part_near(shapes->walls, shapes->starting_bodies, &walk, at, reach));)
+        room = float_least(room, room_beside(shapes, *near, walk.stored, reach));
     for (int axis = 0; axis < 3; axis++)
         if (is_periodic(shapes, axis))
             room = float_least(room, coordinate(shapes->tank.high, axis) - fabsf(coordinate(at, axis)));
@@ -28,6 +31,16 @@ bool water_fits(const geometry *shapes, point at)
 bool water_may_touch(const geometry *shapes, point at)
 {
     return water_room(shapes, at, 2 * on_surface * shapes->view.spacing) > -on_surface * shapes->view.spacing;
+}
+
+int geometry_wall_at(const geometry *shapes, point at)
+{
+    float reach = on_surface * shapes->view.spacing;
+    part_walk walk = parts_start(&shapes->view);
+    for (const wall_part *near; (near = part_near(shapes->walls, shapes->view.bodies, &walk, at, reach));)
+        if (room_beside(shapes, *near, walk.stored, reach) < 0)
+            return near->body;
+    return -1;
 }
 
 static size_t cell_index(const water_grid *grid, const int32_t cell[3])

@@ -82,8 +82,7 @@ static bool next_record(const checkpoint *saved, size_t *offset, record *found)
     return true;
 }
 
-/* Why these bytes are no checkpoint that this build can read, or NULL if they are one. */
-static const char *checkpoint_fault(const checkpoint *saved, bool with_checksum)
+const char *checkpoint_fault(const checkpoint *saved, bool with_checksum)
 {
     if (saved->bytes < sizeof(file_head) + sizeof(file_tail))
         return "is damaged: it is cut short";

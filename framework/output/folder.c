@@ -84,7 +84,7 @@ mapped_file file_map(const output_folder *folder, const char *name, weir_error *
     if (descriptor >= 0 && fstat(descriptor, &status) == 0)
         data = status.st_size ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
     if (data == MAP_FAILED)
-        fail(error, WEIR_BAD_INPUT, "cannot read %s/%s: %m", folder->path, name);
+        fail(error, WEIR_BAD_INPUT, "cannot read %s%s%s: %m", folder->path, *folder->path ? "/" : "", name);
     if (descriptor >= 0)
         close(descriptor);
     return data == MAP_FAILED ? (mapped_file){0} : (mapped_file){data, (size_t)status.st_size};

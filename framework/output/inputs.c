@@ -28,16 +28,15 @@ uint64_t *inputs_checksums(const weir_case *description, weir_error *error)
     return checksums;
 }
 
-bool inputs_match(const weir_case *description, const uint64_t *checksums, checkpoint *saved, const char *folder,
+bool inputs_match(const weir_case *description, const uint64_t *checksums, checkpoint *saved, refusal words,
                   weir_error *error)
 {
     size_t bytes, count = checksums ? input_count(description) : 0;
     const uint64_t *earlier = checkpoint_get(saved, "output.inputs", &bytes);
     for (size_t k = 0; bytes == count * sizeof *earlier && k < count; k++)
         if (earlier[k] != checksums[k] && input_file(description, k))
-            return fail(error, WEIR_BAD_INPUT,
-                        "cannot resume %s: %s has changed since the checkpoint; --force starts the run again", folder,
-                        input_file(description, k));
+            return fail(error, WEIR_BAD_INPUT, "cannot %s %s: %s has changed since the checkpoint%s", words.verb,
+                        words.name, input_file(description, k), words.advice);
     return true;
 }
 

@@ -9,7 +9,7 @@
 uint64_t *inputs_checksums(const weir_case *description, weir_error *error);
 void inputs_record(const weir_case *description, const uint64_t *checksums, checkpoint_writer *writer);
 /* Refuses a mesh or a motion table that has changed. */
-bool inputs_match(const weir_case *description, const uint64_t *checksums, checkpoint *saved, const char *folder,
+bool inputs_match(const weir_case *description, const uint64_t *checksums, checkpoint *saved, refusal words,
                   weir_error *error);
 /* The name of a plugin that is not the one with which the checkpoint was made, or NULL. */
 const char *plugin_changed(const weir_case *description, checkpoint *saved);

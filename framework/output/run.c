@@ -3,18 +3,6 @@
  * the others learn of it. */
 #include "output/run_state.h"
 
-/* The first multiple of the interval that has not been reached. */
-static double next_event(double interval, double time)
-{
-    if (!(interval > 0))
-        return INFINITY;
-    /* 3 * 0.1 is not the 0.3 that a user types as the duration, and a run that ends there should take the same steps
-     * as one that passes it. Fifteen digits make the two equal. */
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.15g", (floor(time * (1 + ROUNDING) / interval) + 1) * interval);
-    return strtod(digits, NULL);
-}
-
 static bool step(run_state *run, double until, weir_error *error)
 {
     book_output_time(run);
@@ -31,6 +19,7 @@ static bool step_to_end(run_state *run, weir_error *error)
     const weir_summary *summary = run->summary;
     const double intervals[EVENTS] = {run->output.interval, run->output.series_interval,
                                       run->description->checkpoint_interval};
+    progress_listener listener = {run->options.progress, run->options.user, run->options.progress_seconds, 0};
     double next[EVENTS];
     for (int event = 0; event < EVENTS; event++)
         next[event] = next_event(intervals[event], summary->time);
@@ -49,7 +38,7 @@ static bool step_to_end(run_state *run, weir_error *error)
         if (!write_regular(run, due[FRAME], due[ROW], error) ||
             (run->frames.failed && !frames_wait(&run->frames, error)))
             return false;
-        bool stop = run->options.progress && !run->options.progress(run->options.user, summary);
+        bool stop = asked_to_stop(&listener, summary);
         if (at_end(run))
             break;
         double votes[] = {stop, run->folder.writes && clock_seconds() >= run->next_save};

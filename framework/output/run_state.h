@@ -2,6 +2,7 @@
 #ifndef WEIR_RUN_STATE_H
 #define WEIR_RUN_STATE_H
 
+#include "output/advance.h"
 #include "output/frames.h"
 #include "output/inputs.h"
 #include "output/series.h"
@@ -41,14 +42,6 @@ typedef struct run_state {
     halo_traffic halo;  /* as of the latest checkpoint */
     double clock;       /* since when the time spent has not been booked as output */
 } run_state;
-
-/* Times that differ by less than this part of themselves are one time. */
-static const double ROUNDING = 1e-10;
-
-static inline bool reached(double event, double time)
-{
-    return time * (1 + ROUNDING) >= event;
-}
 
 static inline bool at_end(const run_state *run)
 {

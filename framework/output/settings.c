@@ -64,7 +64,7 @@ static const char *value_of(const config_section *section, const char *name)
 
 typedef struct comparison {
     const weir_case *description;
-    const char *folder;
+    refusal words;
     bool end_moved, reworded; /* the latter: config.ini differs, and the case does not */
     weir_error *error;
 } comparison;
@@ -90,9 +90,8 @@ static bool sections_match(comparison *state, const config_section *earlier, con
             state->end_moved = true;
         else if (free_key < 0 || (free_key > 2 && !state->end_moved))
             return fail(state->error, WEIR_BAD_INPUT,
-                        "cannot resume %s, which holds another case: %s.%s was %.200s and is now %.200s; "
-                        "--force starts the run again",
-                        state->folder, present->title, key->name, was, is);
+                        "cannot %s %s, which holds another case: %s.%s was %.200s and is now %.200s%s",
+                        state->words.verb, state->words.name, present->title, key->name, was, is, state->words.advice);
     }
     return true;
 }
@@ -109,10 +108,10 @@ static const char *next_of_scene(const weir_case *description, const config_sect
     return "nothing";
 }
 
-bool settings_match(const weir_config *earlier, weir_simulation *simulation, const char *folder, bool *moved,
+bool settings_match(const weir_config *earlier, weir_simulation *simulation, refusal words, bool *moved,
                     weir_error *error)
 {
-    comparison state = {simulation_case(simulation), folder, .error = error};
+    comparison state = {simulation_case(simulation), words, .error = error};
     SCOPED char *text = settings_text(simulation, error);
     weir_config *present = text ? weir_config_parse(text, CONFIG_FILE, error) : NULL;
     bool same = present != NULL;
@@ -122,9 +121,8 @@ bool settings_match(const weir_config *earlier, weir_simulation *simulation, con
         const char *is = next_of_scene(state.description, &now);
         same = strcmp(was, is) == 0 ||
                fail(error, WEIR_BAD_INPUT,
-                    "cannot resume %s, which holds another case: its scene had %s where this one has %s; "
-                    "--force starts the run again",
-                    folder, was, is);
+                    "cannot %s %s, which holds another case: its scene had %s where this one has %s%s", words.verb,
+                    words.name, was, is, words.advice);
     }
     for (const config_section *now = same ? present->first : NULL; same && now; now = now->next)
         same = sections_match(&state, config_find_section(earlier, now->title), now);

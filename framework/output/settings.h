@@ -16,7 +16,7 @@ bool is_automatic(const char *value); /* which may be NULL */
 
 /* Refuses to go on from a run of another case, and names the setting that differs. Where the run ends and how often it
  * is saved may differ. If its end does, so may the output intervals. Files may have moved, which sets `moved`. */
-bool settings_match(const weir_config *earlier, weir_simulation *simulation, const char *folder, bool *moved,
+bool settings_match(const weir_config *earlier, weir_simulation *simulation, refusal words, bool *moved,
                     weir_error *error);
 
 /* comments.c. Replaces config.ini by `settings`, with the earlier file's comments, variants and disabled sections. */

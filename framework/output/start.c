@@ -1,6 +1,11 @@
 /* Takes a run's folder, and starts afresh in it or goes on from its checkpoint. */
 #include "output/run_state.h"
 
+static refusal cannot_resume(const run_state *run)
+{
+    return (refusal){"resume", run->folder.path, "; --force starts the run again"};
+}
+
 static bool open_files(run_state *run, const double *frame_times, weir_error *error)
 {
     output_mark from = run->output.regular;
@@ -32,7 +37,7 @@ static bool may_start_again(run_state *run, weir_error *error)
     char path[PATH_MAX + sizeof CONFIG_FILE];
     snprintf(path, sizeof path, "%s/" CONFIG_FILE, folder);
     weir_config *earlier = weir_config_read(path, error);
-    bool same = earlier && settings_match(earlier, run->simulation, folder, &(bool){0}, error);
+    bool same = earlier && settings_match(earlier, run->simulation, cannot_resume(run), &(bool){0}, error);
     if (same)
         say(simulation_log(run->simulation), WEIR_NOTE, "%s has no checkpoint yet, so the run starts again", folder);
     weir_config_free(earlier);
@@ -53,8 +58,8 @@ static const double *read_output_records(run_state *run, checkpoint *saved, bool
         weir_config_free(earlier);
         return NULL;
     }
-    bool same = settings_match(earlier, run->simulation, run->folder.path, moved, error) &&
-                inputs_match(run->description, run->input_checksums, saved, run->folder.path, error);
+    bool same = settings_match(earlier, run->simulation, cannot_resume(run), moved, error) &&
+                inputs_match(run->description, run->input_checksums, saved, cannot_resume(run), error);
     weir_config_free(earlier);
     run->output = *state;
     run->version = settings_version(saved);

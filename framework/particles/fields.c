@@ -67,7 +67,7 @@ field *field_named(particle_data *particles, const char *name)
     return NULL;
 }
 
-static bool is_public(const field *which)
+bool is_public(const field *which)
 {
     return strncmp(which->name, "host_", strlen("host_")) != 0;
 }

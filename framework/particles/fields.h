@@ -51,6 +51,7 @@ typedef struct particle_data {
 void declare_fields(particle_data *particles, const weir_plugin *plugin);
 field *field_of(particle_data *particles, const weir_plugin *plugin, const weir_field *description);
 field *field_named(particle_data *particles, const char *name); /* or NULL */
+bool is_public(const field *which);
 /* One that users may ask for. `where` starts the message if there is none. */
 field *public_field(particle_data *particles, const char *name, const char *where, weir_error *error);
 bool kept_at_sites(const field *which);

@@ -158,13 +158,27 @@ static uint64_t plugin_checksum(const catalog_file *file)
     return of_source ? *of_source : strstr(file->path, shipped) == file->path ? 0 : file_checksum(file->path);
 }
 
+/* dlopen takes a path that it knows for the library that it loaded from there, though the file has since been built
+ * again. So while another catalog holds that path, it is spelt with the bits of the file's inode, as "/." and "//". */
+static void *open_library(const catalog_file *file)
+{
+    void *earlier = dlopen(file->path, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD);
+    if (earlier)
+        dlclose(earlier);
+    char path[PATH_MAX + 2 * 64], *end = path;
+    for (uint64_t bits = earlier ? file->status.st_ino : 0; bits; bits >>= 1)
+        end = stpcpy(end, bits & 1 ? "/." : "//");
+    snprintf(end, PATH_MAX, "%s", file->path);
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
 static bool load(weir_catalog *catalog, catalog_file *file, weir_error *reason)
 {
     if (!S_ISREG(file->status.st_mode))
         return refuse("it is not a file");
     if (is_cut_short(file))
         return refuse("the file is cut short; build it again");
-    if (!(file->library = dlopen(file->path, RTLD_NOW | RTLD_LOCAL)))
+    if (!(file->library = open_library(file)))
         return refuse("it is not a plugin that can be loaded (%s)", dlerror());
     if (!(file->entry = (weir_entry *)dlsym(file->library, WEIR_ENTRY_NAME)))
         return refuse("it is not a plugin: it has no symbol %s", WEIR_ENTRY_NAME);

@@ -109,29 +109,20 @@ static void weigh_in_tank(particle_data *particles, const wall_body *tank)
     upload_field(particles, particles->pressure, WEIR_FLUID, pressure, 0);
 }
 
-/* Returns whether any water lies against a wall that does not continue its lattice. */
-static bool start_afresh(wall_system *walls)
-{
-    bool ragged = survey_walls(walls);
-    copy_field(walls->particles, walls->particles->reference, walls->particles->position, WEIR_FLUID);
-    rebuild(walls, (diagnostics){0});
-    return ragged;
-}
-
 void pour_water(wall_system *walls, const water_lattice *water)
 {
     const weir_case *description = walls->description;
     upload_lattice(walls->particles, water);
     walls->drift = INFINITY;
-    if (start_afresh(walls) || description->water_count > 1) {
+    if (rebuild_afresh(walls) || description->water_count > 1) {
         pack_particles(walls);
-        start_afresh(walls);
+        rebuild_afresh(walls);
     }
     if (description->has_tank)
         weigh_in_tank(walls->particles, walls->shapes->view.bodies);
     if (description->jitter > 0) {
         jitter(walls->particles, (float)(description->jitter * description->spacing), (uint32_t)description->seed);
-        start_afresh(walls);
+        rebuild_afresh(walls);
     }
     apply_formulas(walls, water, walls->particles->velocity);
     if (gives_pressure(description))

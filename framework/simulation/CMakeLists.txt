@@ -1,5 +1,5 @@
 weir_add_part(simulation absorption.c bodies.c calls.c effects.c flows.c gauges.c open.c probes.c read.c restore.c
-              save.c step.c)
+              save.c step.c write.c)
 target_link_libraries(weir_simulation PUBLIC weir_setup)
 weir_add_device_code(simulation effect_passes.c passes.c probe_passes.c)
 

@@ -214,6 +214,7 @@ void weir_close(weir_simulation *sim)
         return;
     probes_close(&sim->probes);
     free(sim->paddles.absorbing.items);
+    pool_free(sim->names);
     free(sim->loads.bodies);
     free(sim->monitor.history.items);
     halo_close(&sim->halo);

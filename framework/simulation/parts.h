@@ -22,6 +22,7 @@ struct weir_simulation {
     effect_set effects;
     paddle_set paddles;
     probe_set probes;
+    memory_pool *names; /* that weir_field_name has made */
     int step_iterations;
     int64_t counted_step; /* 1 more than that for which the field `neighbours` holds */
 };

@@ -111,6 +111,20 @@ bool weir_measure(weir_simulation *sim, double *row, weir_error *error)
 
 /* ---- Fields ---- */
 
+const char *weir_field_name(weir_simulation *sim, size_t index)
+{
+    FOR_EACH_FIELD (each, &sim->particles) {
+        if (!is_public(each) || index--)
+            continue;
+        if (each->title)
+            return each->title;
+        if (field_named(&sim->particles, each->name) == each || !each->owner)
+            return each->name;
+        return pool_format(&sim->names, NULL, "%s.%s", each->owner->name, each->name);
+    }
+    return NULL;
+}
+
 /* Rank 0 gets every rank's values, particle by particle; a vector has three components. */
 static weir_values collect(particle_data *particles, field *which, weir_set set)
 {

@@ -33,7 +33,7 @@ static double choose_step(weir_simulation *sim, double until)
     double time = run->scene.time, full = sim->description->time_step, dt = full, end = run->summary.duration;
     if (isnan(full)) {
         dt = full = longest_step(sim);
-        if (until > time && until < end)
+        if (until > time && (until < end || end <= time))
             end = until;
         if (end > time && isfinite(end))
             dt = (end - time) / ceil((end - time) / full * (1 - 1e-12));

@@ -42,6 +42,14 @@ void rebuild(wall_system *walls, diagnostics now)
     run->summary.rebuilds += !run->starting;
 }
 
+bool rebuild_afresh(wall_system *walls)
+{
+    bool ragged = survey_walls(walls);
+    copy_field(walls->particles, walls->particles->reference, walls->particles->position, WEIR_FLUID);
+    rebuild(walls, (diagnostics){0});
+    return ragged;
+}
+
 void keep_neighbourhood(wall_system *walls, diagnostics now)
 {
     if (now.lost || skin_used_up(walls->lists, now, walls->travel))

@@ -1,4 +1,4 @@
-/* The embedding API: load a case, step it, read its fields. The library never prints and never exits. */
+/* The embedding API: load a case, step it, read and write its fields. The library never prints and never exits. */
 #ifndef WEIR_H
 #define WEIR_H
 
@@ -127,6 +127,22 @@ const weir_scene *weir_scene_of(const weir_simulation *simulation); /* what its 
  * INFINITY); a fixed one is shortened only to end at the duration. After a failure, fields can still be read. */
 bool weir_step(weir_simulation *simulation, double until, weir_error *error);
 
+/* Called between steps. It may read, write and save the simulation. Returning false stops it, as WEIR_INTERRUPTED. */
+typedef bool weir_progress(void *user, const weir_summary *summary);
+
+typedef struct weir_advance_options {
+    uint32_t size; /* sizeof(weir_advance_options) */
+    int64_t steps; /* the most to take; 0 for no limit */
+    weir_progress *progress;
+    void *user;
+    double progress_seconds; /* of real time between its calls; with 0 it follows every step */
+} weir_advance_options;
+
+/* Takes the steps that weir_run would, which meet each time of a frame or a row, but writes nothing. It ends at
+ * `until`, which may lie past the duration; with a fixed time_step, at the first step there or later. `options` may be
+ * NULL. */
+bool weir_advance(weir_simulation *simulation, double until, const weir_advance_options *options, weir_error *error);
+
 /* The columns of series.csv, from `time` to the last probe's. */
 size_t weir_series_count(const weir_simulation *simulation);
 const char *weir_series_name(const weir_simulation *simulation, size_t column);
@@ -148,6 +164,11 @@ typedef struct weir_values {
     void *data;           /* component k of particle i at [i * components + k]; release it with free() */
 } weir_values;
 bool weir_read(weir_simulation *simulation, weir_set set, const char *field, weir_values *values, weir_error *error);
+/* The names that weir_read takes, the plugins' own too; NULL past the last. They last as long as the simulation. */
+const char *weir_field_name(weir_simulation *simulation, size_t index);
+/* Replaces a field of the fluid, by values like those that weir_read gives and in the same order, which writing
+ * `position` then changes. Values that are refused, as bad input, change nothing. */
+bool weir_write(weir_simulation *simulation, const char *field, const weir_values *values, weir_error *error);
 /* The walls' surface as it stands, as positions: two for each segment in 2D, and three for each triangle in 3D. */
 bool weir_read_surface(const weir_simulation *simulation, weir_values *corners, weir_error *error);
 
@@ -164,17 +185,24 @@ bool weir_read_body(const weir_simulation *simulation, const char *name, weir_bo
 bool weir_steer(weir_simulation *simulation, const char *name, const double velocity[3],
                 const double angular_velocity[3], double seconds, weir_error *error);
 
+/* ---- Saved states ---- */
+
+/* Writes the state to a file, whole or not at all. It replaces an earlier state there, and no other kind of file. */
+bool weir_save(weir_simulation *simulation, const char *path, weir_error *error);
+/* Puts a newly opened simulation of the same case into a saved state, or into that of a run's checkpoint file. */
+bool weir_restore(weir_simulation *simulation, const char *path, weir_error *error);
+
 /* ---- Whole runs, with an output folder ---- */
 
 typedef struct weir_run_options {
-    uint32_t size; /* sizeof(weir_run_options) */
-    bool force;    /* replace an earlier run's results */
-    bool resume;   /* go on from the folder's checkpoint */
-    /* Called after every step. Returning false saves a checkpoint and ends the run as interrupted. */
-    bool (*progress)(void *user, const weir_summary *summary);
+    uint32_t size;           /* sizeof(weir_run_options) */
+    bool force;              /* replace an earlier run's results */
+    bool resume;             /* go on from the folder's checkpoint */
+    weir_progress *progress; /* if it stops the run, a checkpoint is saved */
     void *user;
     bool renew;      /* with `resume`: start again if a plugin has changed, or an unfinished run has no checkpoint */
     bool check_only; /* only find out whether the folder would be refused, and change nothing in it */
+    double progress_seconds; /* as in weir_advance_options */
 } weir_run_options;
 
 /* A copy of `config` to open for a resumed run: what it leaves automatic or at a default has the value that the run in

@@ -32,9 +32,12 @@ static void try_loading(const build_plan *plan, const char *library, weir_error 
 int command_build(int argc, char **argv)
 {
     bool no_gpu = false, debug = false;
+    const char *cached = NULL;
     const command_option own[] = {
         {"no-gpu", NULL, "build no GPU code, even if nvcc is found", .flag = &no_gpu},
         {"debug", NULL, "build for gdb and the sanitizers: slow, and for the CPU alone", .flag = &debug},
+        {"cached", "cpu|cuda", "build as --plugins does, for that device, and print the library's path",
+         .text = &cached},
         {0}};
     const command_syntax syntax = {
         .arguments = "FILE.c",
@@ -48,6 +51,17 @@ int command_build(int argc, char **argv)
     command_parse(argc, argv, &syntax, &line);
 
     weir_error error = {0};
+    if (cached) {
+        line.device = cached, line.debug = debug;
+        if (strcmp(cached, "cpu") != 0 && strcmp(cached, "cuda") != 0)
+            command_fail(&error, WEIR_BAD_INPUT, "--cached takes cpu or cuda, not %s", cached);
+        else if (line.output)
+            command_fail(&error, WEIR_BAD_INPUT, "--cached builds into the cache, so it takes no -o");
+        g_autofree char *library = error.status ? NULL : build_cached(line.arguments.words[0], &line, &error);
+        if (library)
+            puts(library);
+        return command_status(&error);
+    }
     build_plan plan;
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     if (build_prepare(&plan, line.arguments.words[0], !no_gpu, debug, &error)) {

@@ -3,9 +3,11 @@
 
 #include "shared/command/ranks.h"
 
+#include <glib.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -18,7 +20,7 @@ static const int stop_signals[STOP_SIGNALS] = {SIGINT, SIGTERM, SIGUSR1, SIGHUP}
 
 static struct {
     const char *label;
-    bool visible, drawn;
+    bool visible, drawn, as_lines;
     double first_seconds, first_fraction; /* a resumed run does not start from nothing */
     double drawn_seconds;
     struct sigaction usual[STOP_SIGNALS];
@@ -49,7 +51,8 @@ void add_stop_signals(sigset_t *set)
 void progress_begin(const char *label, bool visible)
 {
     bar.label = label;
-    bar.visible = visible && !ranks_silent() && isatty(STDERR_FILENO);
+    bar.as_lines = g_strcmp0(getenv("WEIR_PROGRESS"), "lines") == 0;
+    bar.visible = !ranks_silent() && (bar.as_lines || (visible && isatty(STDERR_FILENO)));
     bar.first_seconds = NAN;
     struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
     for (int k = 0; k < STOP_SIGNALS; k++)
@@ -73,6 +76,10 @@ void progress_end(void)
 
 static void draw(const weir_summary *summary, double fraction, double seconds_left)
 {
+    if (bar.as_lines) {
+        fprintf(stderr, "weir: progress: %.6f %.9g %s\n", fraction, summary->time, bar.label);
+        return;
+    }
     char cells[BAR_WIDTH + 1] = {0}, line[256];
     memset(cells, '-', BAR_WIDTH);
     memset(cells, '#', (size_t)(fraction * BAR_WIDTH));
