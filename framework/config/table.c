@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { MOST_MEGABYTES = 256, MOST_LINES = 5000000, MOST_COLUMNS = 16000, MOST_CELLS = 50000000 };
+#define SEPARATORS ",;\t "
 #define SPREADSHEET_ERRORS "#N/A|#DIV/0!|#VALUE!|#REF!|#NUM!|#NAME?|#NULL!"
 
 typedef struct owned_table {
@@ -141,7 +142,7 @@ static char find_separator(table_reader *reader)
 {
     char best = ',';
     double best_score = 0;
-    for (const char *separator = ",;\t "; (reader->separator = *separator); separator++) {
+    for (const char *separator = SEPARATORS; (reader->separator = *separator); separator++) {
         double score = 0;
         for (table_line *line = reader->lines; line < reader->end && line - reader->lines < 10000; line++) {
             parse_row(reader, line, '"');
@@ -318,6 +319,23 @@ static bool read_rows(table_reader *reader)
     return contents != NULL;
 }
 
+/* A row with another separator than the rest would pass for a title, a header, a note, or one number and gaps. */
+static bool check_separators(table_reader *reader)
+{
+    char separator = reader->separator;
+    for (table_line *line = reader->header ? reader->header : reader->lines; line < reader->end; line++) {
+        bool is_whole_row =
+            line >= reader->first_row && line->is_data && (line->cells > 1 || reader->table->columns == 1);
+        if (line->is_comment || !line->cells || is_whole_row)
+            continue;
+        for (const char *other = SEPARATORS; (reader->separator = *other); other++)
+            if (*other != separator && parse_row(reader, line, '"') && line->numbers > 1 && !line->texts)
+                return refuse(line, "\"%.60s\" has another separator than the other rows; use one throughout",
+                              line->text);
+    }
+    return true;
+}
+
 /* Drops the unnamed columns at the left that are empty, or that number the rows as pandas and R do. */
 static void drop_margin(weir_table *table, bool has_header)
 {
@@ -344,7 +362,7 @@ static bool read_table(table_reader *reader)
     reader->separator = find_separator(reader);
     for (table_line *line = reader->lines; line < reader->end;)
         line = split(reader, line);
-    if (!find_first_row(reader) || !read_header(reader) || !read_rows(reader))
+    if (!find_first_row(reader) || !read_header(reader) || !read_rows(reader) || !check_separators(reader))
         return false;
     drop_margin(reader->table, reader->header != NULL);
     return true;

@@ -104,3 +104,31 @@ void series_close(series_writer *series)
     if (series->folder && series->descriptor >= 0)
         close(series->descriptor);
 }
+
+/* Returns whether the line is so many numbers. */
+static bool read_row(const char *line, size_t columns, series_values *values, weir_error *error)
+{
+    for (size_t column = 0; column < columns; column++) {
+        char *end;
+        double value = strtod(line, &end);
+        if (end == line || *end != (column + 1 < columns ? ',' : '\n') || !list_push(*values, value, error))
+            return false;
+        line = end + 1;
+    }
+    return true;
+}
+
+series_values series_read(const output_folder *folder, const weir_simulation *simulation, weir_error *error)
+{
+    series_values values = {0};
+    MAPPED mapped_file whole = file_map(folder, SERIES_FILE, error);
+    FILE *file = whole.bytes ? fmemopen((void *)whole.data, whole.bytes, "r") : NULL;
+    SCOPED char *line = NULL;
+    size_t columns = weir_series_count(simulation), room = 0;
+    while (file && getline(&line, &room, file) > 0)
+        if (!read_row(line, columns, &values, error)) /* as the header is not */
+            values.count -= values.count % columns;
+    if (file)
+        fclose(file);
+    return values;
+}

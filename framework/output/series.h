@@ -24,4 +24,8 @@ bool series_add(series_writer *series, weir_simulation *simulation, weir_error *
 bool series_flush(series_writer *series, weir_error *error); /* to the disk itself */
 void series_close(series_writer *series);
 
+typedef LIST(double) series_values;
+/* The whole rows that the file holds, one after the other. The caller frees them. */
+series_values series_read(const output_folder *folder, const weir_simulation *simulation, weir_error *error);
+
 #endif

@@ -22,6 +22,17 @@ static bool start_afresh(run_state *run, weir_error *error)
            open_files(run, NULL, error) && write_regular(run, true, true, error);
 }
 
+/* Whether the folder's config.ini holds this case. Sets `moved` if it does so in other words. */
+static bool holds_this_case(run_state *run, bool *moved, weir_error *error)
+{
+    char path[PATH_MAX + sizeof CONFIG_FILE];
+    snprintf(path, sizeof path, "%s/" CONFIG_FILE, run->folder.path);
+    weir_config *earlier = weir_config_read(path, error);
+    bool same = earlier && settings_match(earlier, run->simulation, cannot_resume(run), moved, error);
+    weir_config_free(earlier);
+    return same;
+}
+
 /* Without a checkpoint, only a run of the same case that had taken a step at most may be started again unasked. */
 static bool may_start_again(run_state *run, weir_error *error)
 {
@@ -34,13 +45,9 @@ static bool may_start_again(run_state *run, weir_error *error)
     if (folder_has(&run->folder, frame_name(FRAME_FLUID, 2).text))
         return fail(error, WEIR_BAD_INPUT, "%s holds frames but no checkpoint to go on from; --force starts it again",
                     folder);
-    char path[PATH_MAX + sizeof CONFIG_FILE];
-    snprintf(path, sizeof path, "%s/" CONFIG_FILE, folder);
-    weir_config *earlier = weir_config_read(path, error);
-    bool same = earlier && settings_match(earlier, run->simulation, cannot_resume(run), &(bool){0}, error);
+    bool same = holds_this_case(run, &(bool){0}, error);
     if (same)
         say(simulation_log(run->simulation), WEIR_NOTE, "%s has no checkpoint yet, so the run starts again", folder);
-    weir_config_free(earlier);
     return same;
 }
 
@@ -103,6 +110,18 @@ static bool take_up_files(run_state *run, bool *outdated, weir_error *error)
     return folder_remove(&run->folder, SUMMARY_FILE, error);
 }
 
+/* A finished run's files may have moved, or its [report] have changed, since its checkpoint or an earlier call. */
+static bool renew_finished(run_state *run, bool moved, weir_error *error)
+{
+    bool moved_again = false;
+    holds_this_case(run, &moved_again, &(weir_error){0});
+    if ((moved || moved_again) && !write_config(run, error))
+        return false;
+    if (!folder_has(&run->folder, SUMMARY_FILE))
+        return summary_write(&run->folder, run->simulation, run->halo, error);
+    return !(moved || moved_again) || summary_renew(&run->folder, run->simulation, error);
+}
+
 /* Changes nothing in the folder before all is known to fit. Sets `done` if the run had finished already. */
 static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_error *error)
 {
@@ -119,8 +138,7 @@ static bool resume_from(run_state *run, checkpoint *saved, bool *done, weir_erro
     if (run->options.check_only || (*done && !run->folder.writes))
         return true;
     if (*done)
-        return (!moved || write_config(run, error)) && (folder_has(&run->folder, SUMMARY_FILE) ||
-                                                        summary_write(&run->folder, run->simulation, run->halo, error));
+        return renew_finished(run, moved, error);
     bool outdated = false;
     if (run->folder.writes && !take_up_files(run, &outdated, error))
         return false;

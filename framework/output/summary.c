@@ -1,6 +1,11 @@
 /* summary.json: how a run ended, its counts and its costs. */
 #include "output/summary.h"
 
+#include "config/columns.h"
+#include "output/series.h"
+#include "output/statistics.h"
+#include "simulation/simulation.h"
+
 #include <jansson.h>
 
 /* Of this process. getrusage would also count the program that started it. */
@@ -29,16 +34,40 @@ static void add_status(json_t *object, weir_error outcome)
         json_object_set_new(object, "message", json_string(outcome.message));
 }
 
-static json_t *probes_object(const weir_simulation *simulation)
+static void add_waves(json_t *object, time_series level, double spacing)
 {
+    wave_statistics waves = find_waves(level, 0.05 * spacing, &(weir_error){0});
+    json_object_set_new(object, "waves", json_integer(waves.count));
+    json_object_set_new(object, "wave_height", json_real(waves.mean_height));
+    json_object_set_new(object, "significant_wave_height", json_real(waves.significant_height));
+    json_object_set_new(object, "max_wave_height", json_real(waves.max_height));
+    json_object_set_new(object, "wave_period", json_real(waves.mean_period));
+}
+
+/* What comes from series.csv is left out if that cannot be read. */
+static json_t *probes_object(const output_folder *folder, weir_simulation *simulation)
+{
+    const weir_case *description = simulation_case(simulation);
     json_t *probes = json_object();
-    for (size_t column = 0; column < weir_series_count(simulation); column++) {
-        const weir_extremes *found = weir_series_extremes(simulation, column);
-        if (found)
-            json_object_set_new(probes, weir_series_name(simulation, column),
-                                json_pack("{sf sf sf sf}", "min", found->min, "min_time", found->min_time, "max",
-                                          found->max, "max_time", found->max_time));
-    }
+    SCOPED series_values rows =
+        description->probe_count ? series_read(folder, simulation, &(weir_error){0}) : (series_values){0};
+    size_t column = STANDARD_COLUMNS, columns = weir_series_count(simulation);
+    for (const case_probe *probe = description->probes; probe < description->probes + description->probe_count; probe++)
+        for (int left = probe_columns(probe, description->dimension).count; left > 0; left--, column++) {
+            const weir_extremes *found = weir_series_extremes(simulation, column);
+            json_t *object = found ? json_pack("{sf sf sf sf}", "min", found->min, "min_time", found->min_time, "max",
+                                               found->max, "max_time", found->max_time)
+                                   : NULL;
+            json_object_set_new(probes, weir_series_name(simulation, column), object);
+            object = json_object_get(probes, weir_series_name(simulation, column));
+            if (!object || !rows.count)
+                continue;
+            time_series series = {rows.items, rows.items + column, rows.count / columns, columns};
+            series = series_from(series, description->report_start);
+            json_object_set_new(object, "mean", json_real(time_mean(series)));
+            if (probe->type == PROBE_HEIGHT)
+                add_waves(object, series, description->spacing);
+        }
     return probes;
 }
 
@@ -78,17 +107,29 @@ static json_t *summary_object(const weir_simulation *simulation, halo_traffic ha
                                   summary->stepping_seconds, "output", summary->output_seconds, "neighbours",
                                   summary->neighbours_seconds, "boundary", summary->boundary_seconds, "smoothing",
                                   summary->smoothing_seconds, "solver", summary->solver_seconds));
-    json_object_set_new(object, "probes", probes_object(simulation));
     return object;
 }
 
-bool summary_write(const output_folder *folder, const weir_simulation *simulation, halo_traffic halo,
-                   weir_error *outcome)
+static bool write_with_probes(const output_folder *folder, weir_simulation *simulation, json_t *object,
+                              weir_error *outcome)
 {
-    json_auto_t *object = summary_object(simulation, halo, outcome);
+    json_object_set_new(object, "probes", probes_object(folder, simulation));
     SCOPED char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     FILE *file = text || file_failure(folder, SUMMARY_FILE, outcome) ? file_begin(folder, SUMMARY_FILE, outcome) : NULL;
     if (file)
         fprintf(file, "%s\n", text);
     return file && file_commit(folder, SUMMARY_FILE, file, outcome);
+}
+
+bool summary_write(const output_folder *folder, weir_simulation *simulation, halo_traffic halo, weir_error *outcome)
+{
+    json_auto_t *object = summary_object(simulation, halo, outcome);
+    return write_with_probes(folder, simulation, object, outcome);
+}
+
+bool summary_renew(const output_folder *folder, weir_simulation *simulation, weir_error *error)
+{
+    MAPPED mapped_file file = file_map(folder, SUMMARY_FILE, error);
+    json_auto_t *object = file.bytes ? json_loadb(file.data, file.bytes, 0, NULL) : NULL;
+    return !has_failed(error) && (!object || write_with_probes(folder, simulation, object, error));
 }

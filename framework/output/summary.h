@@ -10,7 +10,8 @@ typedef struct halo_traffic {
 } halo_traffic;
 
 /* `outcome` is what ended the run. A failure to write is recorded there too, unless it holds one already. */
-bool summary_write(const output_folder *folder, const weir_simulation *simulation, halo_traffic halo,
-                   weir_error *outcome);
+bool summary_write(const output_folder *folder, weir_simulation *simulation, halo_traffic halo, weir_error *outcome);
+/* Works the probes' statistics out again, in the file of a run that had finished already. */
+bool summary_renew(const output_folder *folder, weir_simulation *simulation, weir_error *error);
 
 #endif

@@ -129,8 +129,9 @@ static void start_boundary(weir_simulation *sim)
     CALL_BOUNDARY(walls, start);
     if (walls->hooks.force)
         *flags |= WEIR_WALLS_PUSH;
-    /* Loads that come from no particle go to the nearest walls. */
-    if (sim->loads.bodies && (walls->hooks.correct || *flags & (WEIR_WALLS_PUSH | WEIR_WALLS_PAIRED)))
+    /* Loads that come from no particle go to the nearest walls, and those show which part of a body has a load. */
+    bool has_parts = sim->loads.count > sim->description->wall_count;
+    if (sim->loads.bodies && (has_parts || walls->hooks.correct || *flags & (WEIR_WALLS_PUSH | WEIR_WALLS_PAIRED)))
         *flags |= WEIR_WALLS_NEAREST;
     if (sim->effects.accelerates)
         *flags |= WEIR_WALLS_PUSH;

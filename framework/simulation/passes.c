@@ -73,7 +73,7 @@ WEIR_PASS(find_crossings, WEIR_FLUID, READS(position, velocity))
         make_vector(image_shift(from.x, period[0]), image_shift(from.y, period[1]), image_shift(from.z, period[2]));
     real before = dot(add(from, shift), as_vector(given->normal[0])) / scene->spacing;
     real after = dot(add(subtract(own(position), as_vector(given->at[1])), shift), normal) / scene->spacing;
-    mask seen = in_region(&given->window, add_scaled(own(position), normal, -after * scene->spacing), zero_vector);
+    mask seen = in_region(&given->window, add_scaled(own(position), normal, -after * scene->spacing));
     real past = select(after > 0.0f, 1.0f, zero);
     put_term(CROSSED, select(seen, past - select(before > 0.0f, 1.0f, zero), zero));
     put_term(SPREAD_BEFORE, select(seen, spread_share(before), zero));

@@ -41,7 +41,7 @@ WEIR_PASS(probe_point, WEIR_FLUID, READS(position, velocity, pressure, volume))
     vector sum = zero_vector;
     FOR_PARTICLES_IN_SIGHT (item, -WALL_FAR) {
         vector r = to_probe(given, own(position), &along);
-        if (dot(r, r) >= square(given->radius) || !in_region(&given->region, own(position), zero_vector) ||
+        if (dot(r, r) >= square(given->radius) || !in_region(&given->region, own(position)) ||
             point_dot(given->side.normal, point_subtract(given->at, as_point(r))) < given->side.offset)
             continue;
         float weight = own(volume) * kernel_at(scene, length(r), given->radius).w;
@@ -68,7 +68,7 @@ WEIR_PASS(probe_line, WEIR_FLUID, READS(position), NEIGHBOURS(position))
             vector aside = to_probe(given, own(position), &along);
             bool untried = along < ceiling || (along == ceiling && weir_here.index >= refused);
             if (along > best && untried && dot(aside, aside) <= square(given->radius) &&
-                in_region(&given->region, own(position), zero_vector))
+                in_region(&given->region, own(position)))
                 best = along, chosen = weir_here.index + 1;
         }
         given->terms[item] = chosen ? best : -WALL_FAR;

@@ -47,14 +47,11 @@ typedef struct box_region {
     periodic_box periodic;
 } box_region;
 
-/* `parents` are the fluid's points if the wall particles are emitted; `depths` is then NULL. */
 typedef struct masking_arguments {
-    point_cloud points, parents;
-    const float *bodies, *normals, *depths;
-    const uint32_t *sources;
+    point_cloud points;
+    const float *bodies;
     float *masked;
-    float body, slack; /* a slack of zero takes the whole body */
-    box_region region;
+    float body;
 } masking_arguments;
 
 typedef struct shift_arguments {
@@ -66,8 +63,14 @@ typedef struct reaction_arguments {
     const float *with_body, *without_particles, *without_walls;
     float *terms; /* of the force, then of its moment about `centre` */
     float scale, body, centre[3];
-    float slack; /* likewise */
-    box_region region;
 } reaction_arguments;
+
+typedef struct part_arguments {
+    float *terms; /* of the reaction on the whole body; they become those on its part in the region */
+    wall_view view;
+    box_region region;
+    point centre;
+    int32_t body;
+} part_arguments;
 
 #endif

@@ -35,19 +35,11 @@ WEIR_KERNEL(expand, expansion_arguments)
     }
 }
 
-/* The other bodies' particles go far out of every range, and so do those that stand for a point of the surface outside
- * the region. An image's point lies halfway to its parent. */
+/* The other bodies' particles go far out of every range. */
 WEIR_KERNEL(mask_bodies, masking_arguments)
 {
     vector at = position_in(&given->points, item);
-    bool kept = given->bodies[item] == given->body;
-    if (kept && given->slack > 0) {
-        vector normal = weir_load_vector(weir_at(given->normals, given->points.stride, item, 1, NULL));
-        vector foot = given->depths ? add_scaled(at, normal, given->depths[item])
-                                    : scale(add(at, position_in(&given->parents, given->sources[item])), 0.5f);
-        kept = in_region(&given->region, foot, scale(normal, given->slack));
-    }
-    at.x += kept ? 0 : 1e6f;
+    at.x += given->bodies[item] == given->body ? 0 : 1e6f;
     weir_store_vector(given->masked, given->points.stride, item, at);
 }
 
@@ -177,6 +169,75 @@ WEIR_PASS(measure_walls, WEIR_FLUID, READS(position, host_contacts), WRITES(near
     }
 }
 
+/* ---- The load on part of a body ---- */
+
+/* The faces that a particle presses on, each at a point of it. `across` is the part of a normal that is at right angles
+ * to those before it. */
+typedef struct pressed_faces {
+    point at[3], normal[3], across[3];
+    int count;
+} pressed_faces;
+
+WEIR_INLINE void press_on(pressed_faces *faces, point at, point normal)
+{
+    point across = normal;
+    for (int k = 0; k < faces->count; k++)
+        across = point_along(across, point_unit(faces->across[k]), -point_dot(normal, point_unit(faces->across[k])));
+    if (faces->count == 3 || point_dot(across, across) < 0.1f)
+        return;
+    faces->at[faces->count] = at, faces->normal[faces->count] = normal;
+    faces->across[faces->count++] = across;
+}
+
+/* Round a convex edge a particle presses on both faces, each just inside its own side of that edge. */
+WEIR_INLINE void press_at_contact(pressed_faces *faces, const wall_view *view, wall_contact contact, point at,
+                                  float reach)
+{
+    const wall_face *face = &view->faces[contact.face], *rim = contact.rim < 0 ? face : &view->faces[contact.rim];
+    point normal[2] = {face->normal, rim->normal};
+    float height[2] = {face_height(face, at), face_height(rim, at)}, cosine = point_dot(normal[0], normal[1]);
+    bool has_edge = cosine * cosine < 0.9999f;
+    for (int k = 0; k <= (int)has_edge; k++) {
+        point foot = point_along(at, normal[k], -height[k]);
+        if (has_edge) {
+            point outwards = point_unit(point_along(normal[1 - k], normal[k], -cosine));
+            float past = (height[1 - k] - cosine * height[k]) / sqrtf(1 - cosine * cosine);
+            foot = point_along(foot, outwards, -float_most(past + 0.05f * view->spacing, 0));
+        }
+        if (!faces->count || point_distance(at, foot) < reach)
+            press_on(faces, foot, normal[k]);
+    }
+}
+
+/* Pressure acts along a face's normal. So the further faces take what lies along theirs, and the nearest the rest. */
+WEIR_PASS(keep_part, WEIR_FLUID, READS(position, host_contacts))
+{
+    GIVEN(part_arguments);
+    const wall_body *solid = &given->view.bodies[given->body];
+    uint64_t stride = weir_here.launch->stride[WEIR_FLUID];
+    float *terms = given->terms + weir_here.index;
+    point rest = point_of(terms[0], terms[stride], terms[2 * stride]), force = point_of(0, 0, 0), moment = force;
+    pressed_faces faces;
+    faces.count = 0;
+    for (int k = 0; k < 3 && point_dot(rest, rest) > 0 && own_contact(k).face >= 0; k++)
+        if (given->view.faces[own_contact(k).face].body == given->body)
+            press_at_contact(&faces, &given->view, own_contact(k), body_stored(solid, as_point(own(position))),
+                             scene->largest_support);
+    for (int k = faces.count - 1; k >= 0; k--) {
+        point across = body_turn(solid, faces.across[k]), at = body_place(solid, faces.at[k]);
+        point part =
+            k ? point_scale(body_turn(solid, faces.normal[k]), point_dot(rest, across) / point_dot(across, across))
+              : rest;
+        rest = point_subtract(rest, part);
+        if (!in_region(&given->region, as_vector(at)))
+            continue;
+        force = point_add(force, part);
+        moment = point_add(moment, point_cross(point_subtract(at, given->centre), part));
+    }
+    for (int axis = 0; axis < 3; axis++)
+        terms[axis * stride] = coordinate(force, axis), terms[(3 + axis) * stride] = coordinate(moment, axis);
+}
+
 /* ---- The guard ---- */
 
 /* Looks at the particles that may have met a wall. */
@@ -230,4 +291,4 @@ WEIR_PASS(survey, WEIR_FLUID, READS(position), WRITES(host_clearance))
 }
 
 HOST_MODULE("the host's wall kernels", &place_sites, &size_blocks, &expand, &mask_bodies, &pose_sites, &weigh_sites,
-            &find_areas, &find_contacts, &measure_walls, &guard, &survey)
+            &find_areas, &find_contacts, &measure_walls, &keep_part, &guard, &survey)

@@ -76,24 +76,19 @@ static float *fluid_columns(wall_loads *loads, buffer *memory, size_t columns)
     return reserve(loads->walls->run, memory, columns * loads->walls->particles->stride[WEIR_FLUID] * sizeof(float));
 }
 
-/* Returns how far off the surface a point of it may be found to lie, or zero for a whole body. */
-static float find_part(const wall_system *walls, const body_load *load, box_region *region)
-{
-    if (!load->part)
-        return 0;
-    *region = region_now(walls, load->body, load->part->min, load->part->max);
-    return 0.25f * walls->run->scene.spacing;
-}
-
 static void add_reaction(wall_loads *loads, body_load *load, reaction_arguments given)
 {
     wall_system *walls = loads->walls;
     point centre = body_centre(&walls->shapes->view.bodies[load->body]);
     memcpy(given.centre, &centre, sizeof centre);
     given.body = (float)load->body;
-    given.slack = find_part(walls, load, &given.region);
     given.terms = fluid_columns(loads, &loads->terms, LOAD_COMPONENTS);
     RUN(walls->lists, find_reaction, given);
+    if (load->part) {
+        part_arguments part = {given.terms, walls->view,
+                               region_now(walls, load->body, load->part->min, load->part->max), centre, load->body};
+        RUN(walls->lists, keep_part, part);
+    }
     weir_totals totals[LOAD_COMPONENTS];
     total_on_all_ranks(walls->run, given.terms, walls->particles->count[WEIR_FLUID],
                        walls->particles->stride[WEIR_FLUID], LOAD_COMPONENTS, totals);
@@ -125,23 +120,15 @@ static bool substitute(weir_launch *launch, const weir_pass *pass, const char *n
     return found;
 }
 
-static weir_list body_alone(wall_loads *loads, weir_list list, const body_load *load)
+static weir_list body_alone(wall_loads *loads, weir_list list, int body)
 {
     particle_data *particles = loads->walls->particles;
-    if (loads->walls->description->wall_count == 1 && !load->part)
+    if (loads->walls->description->wall_count == 1)
         return list;
-    masking_arguments given = {
-        points_of(particles, particles->position, WEIR_WALL),
-        .bodies = values_of(particles, field_named(particles, "body"), WEIR_WALL),
-        .masked = reserve(particles->run, &loads->masked, particles->position->values[WEIR_WALL].bytes),
-        .body = (float)load->body};
-    given.slack = find_part(loads->walls, load, &given.region);
-    if (load->part) {
-        given.parents = points_of(particles, particles->position, WEIR_FLUID);
-        given.normals = values_of(particles, particles->normal, WEIR_WALL);
-        given.depths = particles->emitted ? NULL : values_of(particles, field_named(particles, "depth"), WEIR_WALL);
-        given.sources = values_of(particles, particles->site, WEIR_WALL);
-    }
+    masking_arguments given = {points_of(particles, particles->position, WEIR_WALL),
+                               values_of(particles, field_named(particles, "body"), WEIR_WALL),
+                               reserve(particles->run, &loads->masked, particles->position->values[WEIR_WALL].bytes),
+                               (float)body};
     LAUNCH(particles->run, mask_bodies, given.points.count, given, 2);
     list.position = given.masked;
     return list;
@@ -149,7 +136,7 @@ static weir_list body_alone(wall_loads *loads, weir_list list, const body_load *
 
 static void add_reactions(wall_loads *loads, reaction_arguments given)
 {
-    for (size_t k = 0; k < loads->count; k++)
+    for (size_t k = 0; loads->bodies && k < loads->count; k++)
         if (loads->bodies[k].measured)
             add_reaction(loads, &loads->bodies[k], given);
 }
@@ -171,7 +158,7 @@ static void add_response(wall_loads *loads, force_pass force, weir_launch launch
         if (!load->measured)
             continue;
         if (wall_list.starts) {
-            launch.lists[WEIR_WALL] = body_alone(loads, wall_list, load);
+            launch.lists[WEIR_WALL] = body_alone(loads, wall_list, load->body);
             given.with_body = replay(loads, force, launch, &loads->with_body);
         }
         add_reaction(loads, load, given);

@@ -1,5 +1,6 @@
 /* Passes that follow the water's motion, and its reaction on the walls. */
-#include "walls/region.h"
+#include "particles/host_fields.h"
+#include "walls/arguments.h"
 
 /* How much further a particle can go before it may meet a wall. */
 #define free_path() (own(host_clearance) - length(subtract(own(position), own(host_reference))) - given->travel)
@@ -69,9 +70,6 @@ WEIR_PASS(find_reaction, WEIR_FLUID, READS(position, nearest_walls))
             rest = subtract(rest, part);
         }
         mask counts = (near.body == given->body) & (near.distance < WEIR_FAR);
-        if (given->slack > 0)
-            counts &= in_region(&given->region, add_scaled(own(position), near.normal, -near.distance),
-                                scale(near.normal, given->slack));
         add_force(sum, add_scaled(arm, near.normal, -select(counts, near.distance, zero)),
                   select_vector(counts, part, zero_vector));
     }

@@ -83,6 +83,12 @@ static void doubtful_tables_are_refused_with_line_and_cause(void **state)
         {"t,x\n0,1\nsecond run\n0,2\n", "table.csv:3: \"second run\""},
         {"t x y\n0 1 2\n1 3\n", "table.csv:3: this row has 2 cells"},
         {"t,x\n\"0\",\"1\"\n\"1\",\"2\n", "table.csv:3: "},
+        {"0,1\n2;3\n", "another separator"},
+        {"0;1\n2,3\n", "another separator"},
+        {"t,x\n0\t1\n2,3\n", "another separator"},
+        {"t,x\n0,1\n2,3\n4 5\n", "table.csv:4: "},
+        {"t,x\n0.5,1\n2.5,3\n4;5\n", "table.csv:4: \"4;5\""},
+        {"t;x\n0;1\n2,3\n", "table.csv:3: \"2,3\""},
         {"t,x\n", "table.csv"},
     };
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {

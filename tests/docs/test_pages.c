@@ -7,6 +7,7 @@ static const char *const SHORTENED =
     "run | compare) PATH=$PWD/idle:$PATH command weir \"$@\" --force --threads 1 --set simulation.steps=2 "
     "--set simulation.spacing=0.04;;\n"
     "converge) PATH=$PWD/idle:$PATH command weir \"$@\" --force --threads 1 --set simulation.duration=0.001;;\n"
+    "report) PATH=$PWD/idle:$PATH command weir \"$@\";;\n"
     "render) command weir \"$@\" --force --frames last --width 160 --height 160;;\n"
     "*) command weir \"$@\";;\n"
     "esac; }";
@@ -33,6 +34,7 @@ static void test_the_commands_of_comparing(void **state)
 {
     (void)state;
     assert_true(run_page("compare.md", SHORTENED) >= 3);
+    assert_true(run_page("readings.md", SHORTENED) >= 2);
     assert_true(run_page("converge.md", SHORTENED) >= 2);
 }
 

@@ -5,6 +5,8 @@ foreach(name soaking trailing)
   set_target_properties(fixture_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${fixtures})
 endforeach()
 
+weir_add_test(output_statistics test_statistics.c LIBRARIES weir_output)
+
 foreach(name resume mishaps folder batches meshio)
   weir_add_test(output_${name} test_${name}.c LIBRARIES weir_test_flow)
   add_dependencies(test_output_${name} weir_command fixture_soaking fixture_trailing)

@@ -1,5 +1,5 @@
 if(TARGET weir_command)
-  foreach(name readers compare converge page)
+  foreach(name readers compare converge page run)
     weir_add_test(report_${name} test_${name}.c LIBRARIES weir_tools)
     add_dependencies(test_report_${name} weir_command)
   endforeach()

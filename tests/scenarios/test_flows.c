@@ -129,6 +129,27 @@ static void a_strip_of_a_wall_has_its_share_of_the_load(void **state)
     }
 }
 
+/* At each edge a face takes up to a third of a spacing's worth from its neighbour, or gives it. */
+static void so_has_each_face_of_a_block(void **state)
+{
+    (void)state;
+    flow *run = flow_open(PLANE(0.02) "[tank]\nmin = 0 0\nmax = 0.5 0.5\n[water.pool]\nmin = 0 0\nmax = 0.5 0.4\n"
+                                      "[solid.block]\nmin = 0.1 0\nmax = 0.4 0.1\n"
+                                      "[probe.left]\ntype = force\non = block\nmax = 0.1 1\n"
+                                      "[probe.right]\ntype = force\non = block\nmin = 0.4 0\n"
+                                      "[probe.top]\ntype = force\non = block\nmin = 0 0.1\n"
+                                      "[probe.turn]\ntype = torque\non = block\nmin = 0 0.1\nat = 0.1 0\n"
+                                      "[probe.all]\ntype = force\non = block\n",
+                          "");
+    flow_advance(run, 0.05);
+    double top = flow_measure(run, "top_y"), sides = flow_measure(run, "left_y") + flow_measure(run, "right_y");
+    expect_within(run, -top / (DENSITY * GRAVITY * 0.3), 0.3 - 0.04 / 3, 0.3 + 0.04 / 3);
+    expect_within(run, flow_measure(run, "left_x") / (DENSITY * GRAVITY * 0.35), 0.1 - 0.02 / 3, 0.1 + 0.02 / 3);
+    expect_within(run, flow_measure(run, "turn") / top, 0.149, 0.151);
+    expect_within(run, (top + sides) / flow_measure(run, "all_y"), 0.999, 1.001);
+    flow_close(run);
+}
+
 static void a_region_that_its_probe_misses_is_refused(void **state)
 {
     (void)state;
@@ -145,10 +166,13 @@ static void a_region_that_its_probe_misses_is_refused(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        FLOW_TEST(a_stream_has_its_discharge_at_every_step), FLOW_TEST(so_it_has_in_3d),
-        FLOW_TEST(the_total_is_the_water_that_crossed),      FLOW_TEST(a_plane_moves_with_its_wall),
-        FLOW_TEST(a_region_hides_the_water_outside_it),      FLOW_TEST(a_strip_of_a_wall_has_its_share_of_the_load),
-        FLOW_TEST(a_region_that_its_probe_misses_is_refused)};
+    const struct CMUnitTest tests[] = {FLOW_TEST(a_stream_has_its_discharge_at_every_step),
+                                       FLOW_TEST(so_it_has_in_3d),
+                                       FLOW_TEST(the_total_is_the_water_that_crossed),
+                                       FLOW_TEST(a_plane_moves_with_its_wall),
+                                       FLOW_TEST(a_region_hides_the_water_outside_it),
+                                       FLOW_TEST(a_strip_of_a_wall_has_its_share_of_the_load),
+                                       FLOW_TEST(so_has_each_face_of_a_block),
+                                       FLOW_TEST(a_region_that_its_probe_misses_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

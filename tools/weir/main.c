@@ -17,6 +17,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"run", command_run, "run one case"},
+    {"report", command_report, "write a run's report again"},
     {"compare", command_compare, "run several variants, and report on them side by side"},
     {"converge", command_converge, "run ever finer spacings, and report the errors and their order"},
     {"score", command_score, "put walls through the standard trials"},

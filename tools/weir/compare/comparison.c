@@ -1,10 +1,11 @@
 /* The report of a comparison. */
 #include "compare/comparison.h"
 
-#include "compare/player.h"
 #include "compare/spray.h"
 #include "shared/command/memory.h"
 #include "shared/command/quote.h"
+#include "shared/report/player.h"
+#include "shared/report/readings.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -172,10 +173,14 @@ static void write_curves(comparison *state, figure about, curve_source *source, 
     free(curves);
 }
 
-static void write_extremes(comparison *state)
+static void write_readings(comparison *state, const run_results *const *firsts)
 {
     sheet peaks = comparison_extremes(&state->table);
-    sheet_write_html(&peaks, state->report.output.stream);
+    if (peaks.column_count) {
+        page_section(&state->report, "Probes", NULL);
+        sheet_write_html(&peaks, state->report.output.stream);
+        waves_write(&state->report, firsts, &state->table, state->table.row_count);
+    }
     sheet_free(&peaks);
 }
 
@@ -187,10 +192,8 @@ static void write_probes(comparison *state)
             const probe_trace *probe = &state->probes[index].traces[k];
             if (listed(&names, probe->name))
                 continue;
-            if (!names.count) {
-                page_section(&state->report, "Probes", "Measurements, where a probe has them, are black.");
-                write_extremes(state);
-            }
+            if (!names.count)
+                page_section(&state->report, "Probes over time", "Measurements, where a probe has them, are black.");
             APPEND(names.words, names.count, probe->name);
             const char *file = phrase("figures/probe-%zu-%s", names.count, lasting(quote_file_name(probe->name)));
             write_curves(state, (figure){file, probe->name, probe->quantity}, probe_curve, probe->name);
@@ -221,7 +224,6 @@ static void write_figures(comparison *state)
     write_bars(state, (figure){"figures/mean-compression", "Compression", "density error, averaged over time"},
                MEASURE_MEAN_COMPRESSION, 1);
     write_bars(state, (figure){"figures/stages", "Time by stage", "seconds"}, MEASURE_SEARCH_SECONDS, 4);
-    write_probes(state);
     page_section(&state->report, "Over time",
                  state->table.repeated ? "A line is the mean of the repeats, and its band their range." : NULL);
     for (size_t k = 0; k < LENGTH(series); k++)
@@ -267,13 +269,18 @@ static bool write_page(comparison *state, const output_folder *folder, const rep
     const char *summary = phrase("%zu variant%s on the %s%s.", rows, rows == 1 ? "" : "s",
                                  device && strcmp(device, "cuda") == 0 ? "GPU" : "CPU",
                                  failed ? phrase(", of which %zu failed", failed) : "");
-    bool begun = page_begin(&state->report, folder, options->title, summary, (size_t)(options->megabytes * 1e6));
+    bool begun = page_begin(&state->report, folder,
+                            (page_head){"report.html", options->title, summary, state->plan->jobs->config,
+                                        (size_t)(options->megabytes * 1e6)});
     if (begun) {
+        write_readings(state, firsts);
         page_section(&state->report, "Results", *notes ? notes : NULL);
         sheet_write_html(&state->table, state->report.output.stream);
         write_settings(state);
+        player_place_scene(&state->report, *firsts);
+        write_probes(state);
         write_figures(state);
-        player_write(&state->report, &state->table, firsts, options->field);
+        player_write(&state->report, &state->table, firsts, options->field, true);
     }
     free(firsts);
     return begun && page_end(&state->report);

@@ -146,8 +146,9 @@ bool convergence_report(const job_plan *plan, const job_result *results, const o
         "the error.%s",
         design->levels, design->sharing > 1 ? " Runs shared the machine, so their seconds are not their best." : "");
     page report;
-    bool begun =
-        write_csv(design, quantities, folder) && page_begin(&report, folder, plan_title(plan), summary, PAGE_BYTES);
+    bool begun = write_csv(design, quantities, folder) &&
+                 page_begin(&report, folder,
+                            (page_head){"report.html", plan_title(plan), summary, plan->jobs->config, PAGE_BYTES});
     for (size_t k = 0; begun && k < plan->count; k++)
         if (results[k].error.status != WEIR_OK) {
             const char *failure = phrase("%s failed: %s", plan->jobs[k].label, results[k].error.message);

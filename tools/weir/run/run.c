@@ -1,10 +1,11 @@
 /* weir run: one case, into one folder. */
-#include "run/probe_report.h"
 #include "shared/command/ranks.h"
 #include "shared/runs/cases.h"
 
 #include <inttypes.h>
+#include <spawn.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void print_summary(const weir_summary *summary, const char *folder)
 {
@@ -20,6 +21,22 @@ static void print_summary(const weir_summary *summary, const char *folder)
         printf("Pressure solves: %.1f iterations a step, %" PRId64 " unconverged.\n",
                (double)summary->iterations / (double)summary->steps, summary->unconverged);
     printf("Results are in %s\n", folder);
+}
+
+/* In a process of its own, so that nothing which befalls the report, such as a lack of memory, fails the run. */
+static void report_run(const char *folder, bool quiet)
+{
+    g_autofree char *self = realpath("/proc/self/exe", NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "WEIR_MPI", "off", true);
+    const char *loud[] = {self, "report", "--", folder, NULL}, *hushed[] = {self, "report", "-q", "--", folder, NULL};
+    fflush(stdout);
+    pid_t child;
+    if (!self || posix_spawn(&child, self, NULL, NULL, (char **)(quiet ? hushed : loud), environment) != 0 ||
+        command_wait(child) != 0)
+        command_say(WEIR_WARNING,
+                    "the report is not complete, which does not affect the results; "
+                    "`weir report %s` writes it again",
+                    folder);
 }
 
 /* The first rank goes ahead, so that a plugin's source is compiled once. */
@@ -57,7 +74,7 @@ int command_run(int argc, char **argv)
     if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error))
         print_summary(&summary, folder);
     if (summary.steps && error.status != WEIR_BAD_INPUT && !summary.rank)
-        report_run(folder); /* after a failure it only clears an earlier run's figures */
+        report_run(folder, line.quiet || error.status != WEIR_OK);
     weir_catalog_close(catalog);
     weir_config_free(config);
     free(folder);

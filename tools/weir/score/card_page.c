@@ -204,7 +204,7 @@ bool card_write_page(const scorecard *card, const output_folder *folder)
     for (size_t k = 0; k < suite->plan.line->sets.count; k++)
         summary = phrase("%s %s", summary, suite->plan.line->sets.words[k]);
     page report;
-    if (!page_begin(&report, folder, "Scorecard", summary, PAGE_BYTES))
+    if (!page_begin(&report, folder, (page_head){"report.html", "Scorecard", summary, NULL, PAGE_BYTES}))
         return false;
     write_part(&report, card, PART_RANKING);
     write_findings(&report, card);

@@ -10,6 +10,7 @@
 /* ---- The subcommands. argv[0] is the subcommand's name. Each returns the exit status. ---- */
 
 int command_run(int argc, char **argv);
+int command_report(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_inspect(int argc, char **argv);
 int command_plugins(int argc, char **argv);

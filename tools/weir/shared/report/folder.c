@@ -126,6 +126,17 @@ void folder_clear(const output_folder *folder)
     unlink(path_of(folder, folder->record));
 }
 
+void folder_rename(const output_folder *folder, const char *name, const char *new_name)
+{
+    if (!recorded(folder, name) || exists(path_of(folder, new_name)))
+        return;
+    g_autofree char *text = load_file(path_of(folder, folder->record), NULL);
+    g_autoptr(GString) record = g_string_new(text);
+    g_string_replace(record, phrase("\n%s\n", name), phrase("\n%s\n", new_name), 0);
+    if (g_file_set_contents(path_of(folder, folder->record), record->str, -1, NULL))
+        rename(path_of(folder, name), path_of(folder, new_name));
+}
+
 static void make_parents(const output_folder *folder, const char *name)
 {
     make_folders(path_of(folder, name), &(weir_error){0}); /* a failure shows when the file is opened */

@@ -21,6 +21,8 @@ typedef struct output_file {
 bool folder_is_free(const output_folder *folder, bool replace, const char *const *names);
 /* Removes what the record lists, and the record. A script that has been edited is renamed instead. */
 void folder_clear(const output_folder *folder);
+/* Gives a file another name, if the record lists it and that name is free. */
+void folder_rename(const output_folder *folder, const char *name, const char *new_name);
 /* Clears the folder, or makes it with its parents, and starts a record. */
 bool folder_claim(const output_folder *folder);
 /* Records a file that another program is to write, and returns its path; NULL if the user has a file of that name. */

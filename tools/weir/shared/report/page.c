@@ -11,14 +11,18 @@
 
 EMBED(page_style, EMBEDDED "/page.css");
 EMBED(page_script, EMBEDDED "/page.js");
+EMBED(marks_script, EMBEDDED "/marks.js");
 EMBED(painter_script, EMBEDDED "/painter.js");
 EMBED(player_script, EMBEDDED "/player.js");
 
 enum { CLOSING_BYTES = 8000 }; /* kept for the headings and links that follow the last large item */
 
-bool page_begin(page *report, const output_folder *folder, const char *title, const char *summary, size_t budget)
+bool page_begin(page *report, const output_folder *folder, page_head head)
 {
-    *report = (page){folder, folder_create(folder, "report.html"), budget, false};
+    const char *title = head.config ? weir_config_get(head.config, "report.title") : NULL;
+    const char *notes = head.config ? weir_config_get(head.config, "report.notes") : NULL;
+    title = title && *title ? title : head.title;
+    *report = (page){folder, folder_create(folder, head.file), head.budget, false};
     FILE *file = report->output.stream;
     if (!file)
         return false;
@@ -26,13 +30,18 @@ bool page_begin(page *report, const output_folder *folder, const char *title, co
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>",
           file);
     quote_html(file, title);
-    fprintf(file, "</title>\n<style>\n%s</style>\n<script>\n%s%s%s</script></head>\n", page_style, page_script,
-            painter_script, player_script);
+    fprintf(file, "</title>\n<style>\n%s</style>\n<script>\n%s%s%s%s</script></head>\n", page_style, page_script,
+            painter_script, marks_script, player_script);
     fprintf(file, "<body><header><p class=\"maker\">weir %s</p><h1>", weir_version());
     quote_html(file, title);
     fputs("</h1><p>", file);
-    quote_html(file, summary);
+    quote_html(file, head.summary);
     fputs("</p></header>\n<nav></nav><main>\n", file);
+    if (notes && *notes) {
+        fputs("<p class=\"remarks\">", file);
+        quote_html(file, notes);
+        fputs("</p>\n", file);
+    }
     return true;
 }
 

@@ -11,8 +11,14 @@ typedef struct page {
     bool in_section;
 } page;
 
-/* Starts report.html in a claimed folder. All texts are plain text. */
-bool page_begin(page *report, const output_folder *folder, const char *title, const char *summary, size_t budget);
+typedef struct page_head {
+    const char *file, *title, *summary;
+    const weir_config *config; /* its [report] may give another title, and notes; or NULL */
+    size_t budget;
+} page_head;
+
+/* Starts a page in a claimed folder. All texts are plain text. */
+bool page_begin(page *report, const output_folder *folder, page_head head);
 void page_section(page *report, const char *heading, const char *introduction); /* the latter may be NULL */
 void page_note(page *report, const char *text);
 /* Shows a figure, with links to its files; only the links if it was not drawn or would take too much of the budget. */

@@ -6,7 +6,7 @@ class Player {
         this.view = {azimuth: data.azimuth, elevation: data.elevation,
                      field: Math.max(0, data.fields.findIndex(field => field.first))};
         this.times = [...new Set(data.runs.flatMap(run => run.frames.map(frame => frame.time)))].sort((a, b) => a - b);
-        this.aspect = Math.min(data.runs.length === 1 ? 0.5 : 1.2, Math.max(0.2, ...data.runs.map(run => {
+        this.aspect = Math.min(1.2, Math.max(0.2, ...data.runs.map(run => {
             const [width, height] = extentOf(run, this.view);
             return height / width;
         })));
@@ -15,6 +15,11 @@ class Player {
         this.panels = this.addPanels(root);
         this.snapshots = [...document.querySelectorAll(".snapshot")].map(
             element => ({time: Number(element.dataset.time), panels: this.addPanels(element)}));
+        const scene = document.getElementById("marked");
+        if (scene) {
+            scene.replaceChildren();
+            this.snapshots.push({time: 0, panels: this.addPanels(scene, data.runs.slice(0, 1), data.marks)});
+        }
         addEventListener("resize", () => this.paintAll());
         this.paintAll();
     }
@@ -42,19 +47,21 @@ class Player {
             make("span", bar, {className: "note", textContent: "Drag to turn"});
     }
 
-    addPanels(parent) {
-        const grid = make("div", parent, {className: "panels"}), count = this.data.runs.length;
+    addPanels(parent, runs = this.data.runs, marks = []) {
+        const grid = make("div", parent, {className: "panels"}), count = runs.length;
+        const aspect = count === 1 ? Math.min(0.45, this.aspect) : this.aspect;
         grid.style.setProperty("--columns", count === 4 && this.aspect < 0.6 ? 2 : count <= 4 ? count
                                             : count <= 6 || count === 9 ? 3 : count <= 16 ? 4 : 5);
-        return this.data.runs.map(run => {
+        return runs.map(run => {
             const panel = make("div", grid, {className: "panel"}), caption = make("p", panel);
             make("i", caption, {className: "mark"}).style.color = run.colour;
             make("b", caption, {textContent: run.label, title: run.label});
             const remark = make("small", caption), canvas = make("canvas", panel);
-            canvas.style.aspectRatio = 1 / this.aspect;
+            canvas.style.aspectRatio = 1 / aspect;
+            caption.style.display = this.data.runs.length > 1 ? "" : "none";
             if (run.dimension === 3)
                 this.letTurn(canvas);
-            return {run, canvas, remark};
+            return {run, canvas, remark, aspect, marks};
         });
     }
 
@@ -74,13 +81,15 @@ class Player {
 
     /* A run shows its frame nearest to the time, and says so if it ended before then. */
     paint(panels, time) {
-        for (const {run, canvas, remark} of panels) {
+        for (const {run, canvas, remark, aspect, marks} of panels) {
             const frame = run.frames.reduce((a, b) => Math.abs(b.time - time) < Math.abs(a.time - time) ? b : a);
             const end = run.frames.at(-1).time;
             remark.textContent = time > end ? `${run.failed ? "failed" : "ended"} at ${+end.toPrecision(3)} s` : "";
             canvas.width = Math.max(1, Math.min(2000, canvas.clientWidth * Math.max(1.5, devicePixelRatio)));
-            canvas.height = Math.max(1, canvas.width * this.aspect);
+            canvas.height = Math.max(1, canvas.width * aspect);
             paintFrame(canvas, run, frame, this.view, this.data.palette);
+            if (marks.length)
+                paintMarks(canvas, run, this.view, marks);
         }
     }
 

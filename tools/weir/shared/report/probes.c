@@ -126,17 +126,14 @@ static void read_probe(const run_results *run, const char *name, const char *typ
 probe_list probes_read(const run_results *run)
 {
     probe_list probes = {0};
-    for (size_t k = 0; run->series && k < weir_config_count(run->config); k++) {
-        const char *key = weir_config_key(run->config, k), *name = key + strlen("probe."), *dot = strrchr(key, '.');
-        if (strncmp(key, "probe.", strlen("probe.")) == 0 && dot > name && strcmp(dot, ".type") == 0 &&
-            !weir_config_get(run->config, phrase("%.*s.enabled", (int)(dot - key), key))) {
-            const char *type = weir_config_get(run->config, key);
-            name = phrase("%.*s", (int)(dot - name), name);
-            read_probe(run, name, type, &probes);
-            if (strcmp(type, "flow") == 0)
-                read_probe(run, phrase("%s_total", name), "volume", &probes);
-        }
+    word_list names = results_sections(run, "probe");
+    for (size_t k = 0; run->series && k < names.count; k++) {
+        const char *type = weir_config_get(run->config, phrase("probe.%s.type", names.words[k]));
+        read_probe(run, names.words[k], type ? type : "pressure", &probes);
+        if (g_strcmp0(type, "flow") == 0)
+            read_probe(run, phrase("%s_total", names.words[k]), "volume", &probes);
     }
+    free(names.words);
     return probes;
 }
 

@@ -33,6 +33,22 @@ static bool read_list(const char *folder, const char *name, frame_list *list, we
     return access(phrase("%s/%s", folder, name), F_OK) != 0 || frame_list_read(folder, name, list, error);
 }
 
+static void list_sections(run_results *run)
+{
+    const char *title = "";
+    for (size_t k = 0, count = weir_config_count(run->config); k < count; k++) {
+        const char *key = weir_config_key(run->config, k);
+        size_t length = (size_t)(strrchr(key, '.') - key);
+        if (strlen(title) == length && strncmp(title, key, length) == 0)
+            continue;
+        title = lasting(g_strndup(key, length));
+        if (weir_config_get(run->config, phrase("%s.enabled", title))) /* only one that is left out keeps this key */
+            continue;
+        APPEND(run->sections.words, run->sections.count, title);
+        run->has_tank |= strcmp(title, "tank") == 0;
+    }
+}
+
 bool results_open(const char *folder, run_results *run, weir_error *error)
 {
     *run = (run_results){.folder = folder};
@@ -46,9 +62,7 @@ bool results_open(const char *folder, run_results *run, weir_error *error)
     run->spacing = results_setting(run, "simulation.spacing", NAN);
     if (!(run->spacing > 0 && isfinite(run->spacing)))
         return command_fail(error, WEIR_BAD_INPUT, "%s gives no spacing", path);
-    for (size_t k = 0; k < weir_config_count(run->config); k++)
-        run->has_tank |= g_str_has_prefix(weir_config_key(run->config, k), "tank.");
-    run->has_tank &= !weir_config_get(run->config, "tank.enabled"); /* only a section that is left out keeps this key */
+    list_sections(run);
     choose_axes(run);
     run->series = weir_table_read(phrase("%s/series.csv", folder), &(weir_error){0});
     run->summary = json_load_file(phrase("%s/summary.json", folder), 0, NULL);
@@ -68,6 +82,7 @@ void results_close(run_results *run)
     if (run->series)
         weir_table_free(run->series);
     json_decref(run->summary);
+    free(run->sections.words);
     free(run->fluid.entries);
     free(run->walls.entries);
     *run = (run_results){0};
@@ -95,11 +110,25 @@ double results_seconds(const run_results *run, const char *stage)
     return number_in(json_object_get(run->summary, "seconds"), stage);
 }
 
+double results_probe(const run_results *run, const char *column, const char *key)
+{
+    return number_in(json_object_get(json_object_get(run->summary, "probes"), column), key);
+}
+
 extremes results_extremes(const run_results *run, const char *column)
 {
-    const json_t *probe = json_object_get(json_object_get(run->summary, "probes"), column);
-    return (extremes){number_in(probe, "min"), number_in(probe, "min_time"), number_in(probe, "max"),
-                      number_in(probe, "max_time")};
+    return (extremes){results_probe(run, column, "min"), results_probe(run, column, "min_time"),
+                      results_probe(run, column, "max"), results_probe(run, column, "max_time")};
+}
+
+word_list results_sections(const run_results *run, const char *kind)
+{
+    word_list names = {0};
+    size_t length = strlen(kind);
+    for (size_t k = 0; k < run->sections.count; k++)
+        if (strncmp(run->sections.words[k], kind, length) == 0 && run->sections.words[k][length] == '.')
+            APPEND(names.words, names.count, run->sections.words[k] + length + 1);
+    return names;
 }
 
 bool results_finished(const run_results *run)

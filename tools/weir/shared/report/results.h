@@ -2,6 +2,7 @@
 #ifndef WEIR_RESULTS_H
 #define WEIR_RESULTS_H
 
+#include "shared/command/command.h"
 #include "shared/report/curve.h"
 #include "shared/report/frame.h"
 
@@ -13,6 +14,7 @@ typedef struct run_results {
     weir_config *config; /* as resolved; NULL if the folder could not be opened */
     weir_table *series;  /* NULL, like empty lists of frames, if the run did not get that far */
     json_t *summary;     /* likewise */
+    word_list sections;  /* the titles of those in use */
     frame_list fluid, walls;
     int dimension;
     double spacing;
@@ -31,6 +33,9 @@ double results_summary(const run_results *run, const char *key);   /* a number i
 double results_seconds(const run_results *run, const char *stage); /* one of its "seconds", likewise */
 curve results_curve(const run_results *run, const char *column);   /* empty if there is no such column */
 curve results_energy(const run_results *run);                      /* kinetic and potential, over the initial */
+double results_probe(const run_results *run, const char *column, const char *key); /* in its "probes", or NaN */
+/* The names of the sections of one kind, such as "probe", in their order. The caller frees the list. */
+word_list results_sections(const run_results *run, const char *kind);
 /* Those of a probe's column over every step, from summary.json; NaN in a folder of 0.1.0. */
 extremes results_extremes(const run_results *run, const char *column);
 /* The walls at the time nearest to `time`; an empty frame if the case has none. */

@@ -50,6 +50,7 @@ void clear_products(const char *run)
 {
     static const char *const products[][2] = {
         {"render", ".weir-render"}, {"raytrace", ".weir-render"}, {"surface", ".weir-surface"}};
+    folder_clear(&(output_folder){run, RUN_REPORT_RECORD, NULL});
     for (size_t k = 0; k < LENGTH(products); k++) {
         const char *own = phrase("%s/%s", run, products[k][0]);
         folder_clear(&(output_folder){own, products[k][1], NULL});

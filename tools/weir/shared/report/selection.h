@@ -21,4 +21,8 @@ const char *product_folder(const command_line *line, const char *name);
 /* Removes the pictures and surfaces that were made of a run's frames. */
 void clear_products(const char *run);
 
+/* A run's report and figures. It takes the second name where a comparison or the user has a report.html. */
+#define RUN_REPORT_RECORD ".weir-probes"
+#define SECOND_REPORT "run-report.html"
+
 #endif

@@ -56,6 +56,8 @@ const char *sheet_number(const sheet_column *column, double value)
     if (fabs(value) >= 1e9)
         return phrase("%.1e", value);
     int decimals = column->decimals;
+    if (decimals < 0 && value != 0 && fabs(value) < 1e-4)
+        return phrase("%.*e", -decimals - 1, value);
     if (decimals < 0)
         decimals = value == 0 ? 0 : (int)fmax(0, fmin(6, -decimals - 1 - floor(log10(fabs(value)))));
     return phrase("%.*f", decimals, value);
@@ -178,7 +180,10 @@ static void write_html_row(const sheet *table, size_t r, size_t shown_count, FIL
 {
     const sheet_row *row = &table->rows[r];
     fputs("<tr><th>", file);
-    write_row_label(file, row->colour, row->label);
+    if (table->subject)
+        quote_html(file, row->label);
+    else
+        write_row_label(file, row->colour, row->label);
     fputs("</th>", file);
     if (row->failure) {
         fprintf(file, "<td class=\"failed\" colspan=\"%zu\"><b>%s:</b> ", shown_count ? shown_count : 1,
@@ -205,7 +210,8 @@ static void write_html_heading(const sheet_column *column, const char *tag, FILE
 void sheet_write_html(const sheet *table, FILE *file)
 {
     size_t shown_count = 0;
-    fputs("<div class=\"scroll\"><table class=\"numbers\"><thead><tr><th>variant</th>", file);
+    fprintf(file, "<div class=\"scroll\"><table class=\"numbers\"><thead><tr><th>%s</th>",
+            table->subject ? table->subject : "variant");
     for (size_t c = 0; c < table->column_count; c++) {
         if (is_shown(table, c, IN_PAGE)) {
             write_html_heading(&table->columns[c], "th", file);

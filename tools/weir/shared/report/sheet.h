@@ -26,7 +26,8 @@ typedef struct sheet {
     sheet_column *columns;
     sheet_row *rows;
     size_t column_count, row_count;
-    bool repeated; /* the values are means, and the spreads standard deviations */
+    const char *subject; /* what a row is in a page; NULL for a variant, which has a colour */
+    bool repeated;       /* the values are means, and the spreads standard deviations */
 } sheet;
 
 /* Adds a row of NaN, once all columns are there. */

@@ -1,5 +1,6 @@
 /* A plan from its checks to its report. */
 #include "shared/command/memory.h"
+#include "shared/report/selection.h"
 #include "shared/runs/jobs.h"
 
 #include <sched.h>
@@ -31,6 +32,7 @@ static bool folders_are_free(const job_plan *plan, const output_folder *folder, 
                                 "%s holds earlier results: go on with --resume, replace them with --force, or choose "
                                 "another folder with -o",
                                 job_folder(plan, k));
+    folder_rename(&(output_folder){folder->path, RUN_REPORT_RECORD, NULL}, "report.html", SECOND_REPORT);
     return folder_is_free(folder, replace, (const char *[]){table, "report.html", NULL});
 }
 

@@ -1,10 +1,11 @@
 /* Packs frames into the page for player.js, thinned to a budget, and draws the snapshots that stand alone.
  * A point is a 16-bit fraction of the view for each axis, and a field's value an 8-bit fraction of its scale. */
-#include "compare/player.h"
+#include "shared/report/player.h"
 
 #include "shared/command/command.h"
 #include "shared/command/memory.h"
 #include "shared/command/quote.h"
+#include "shared/report/marks.h"
 #include "shared/report/picture.h"
 
 #include <string.h>
@@ -175,6 +176,21 @@ static json_t *pack_frames(const player_data *player, size_t k)
     return frames;
 }
 
+static json_t *pack_marks(const run_results *run, bounds view)
+{
+    mark_list list = marks_read(run, view);
+    json_t *packed = json_array();
+    for (size_t k = 0; k < list.count; k++) {
+        scene_mark *mark = &list.marks[k];
+        json_array_append_new(packed,
+                              json_pack("{s:s, s:o, s:o, s:o}", "kind", mark->kind, "name", json_from_text(mark->name),
+                                        "place", pack_points((point_list){&mark->place, 1}, view, run->dimension),
+                                        "lines", pack_points(mark->lines, view, run->dimension)));
+    }
+    marks_free(&list);
+    return packed;
+}
+
 static json_t *pack_run(const player_data *player, size_t k)
 {
     const run_results *run = player->runs[k];
@@ -199,8 +215,9 @@ static void write_data(FILE *file, const player_data *player, const field_scale 
                                                     "first", scale == first, "label", json_from_text(scale->label)));
     for (size_t k = 0; k < player->count; k++)
         json_array_append_new(runs, pack_run(player, k));
-    json_t *data = json_pack("{s:i, s:i, s:o, s:o, s:o}", "azimuth", USUAL_AZIMUTH, "elevation", USUAL_ELEVATION,
-                             "palette", palette, "fields", fields, "runs", runs);
+    json_t *data = json_pack("{s:i, s:i, s:o, s:o, s:o, s:o}", "azimuth", USUAL_AZIMUTH, "elevation", USUAL_ELEVATION,
+                             "palette", palette, "fields", fields, "runs", runs, "marks",
+                             pack_marks(player->runs[0], player->found.views[0]));
     fputs("<script type=\"application/json\" id=\"frames\">", file);
     quote_json(file, data);
     fputs("</script>\n", file);
@@ -215,7 +232,8 @@ static const char *thinning_note(const player_data *player)
         fraction = fmin(fraction, player->fractions[k]);
         frames = player->runs[k]->fluid.count > frames ? player->runs[k]->fluid.count : frames;
     }
-    return phrase("All panels share one time and one colour scale. They hold %s of the %zu frames and %s particles.",
+    return phrase("%s %s of the %zu frames and %s particles.",
+                  player->count > 1 ? "All panels share one time and one colour scale. They hold" : "It holds",
                   frames > player->frames ? phrase("%zu", player->frames) : "all", frames,
                   fraction < 1 ? phrase("as little as %.2g%% of the", 100 * fraction) : "all");
 }
@@ -252,7 +270,7 @@ static void write_snapshots(page *report, const player_data *player, const field
     free(panels);
 }
 
-static void write_sections(page *report, player_data *player, const char *field)
+static void write_sections(page *report, player_data *player, const char *field, bool snapshots)
 {
     const field_scale *scale = survey_scale(&player->found, field);
     if (!scale) {
@@ -260,16 +278,28 @@ static void write_sections(page *report, player_data *player, const char *field)
         command_say(WEIR_WARNING, "the frames have no field %s, so the colours show %s", field, scale->name);
     }
     bool fitting = divide_budget(player, (double)page_room(report));
-    page_section(report, "Side by side", fitting ? thinning_note(player) : "Left out: --report-size is too small.");
+    page_section(report, player->table->row_count > 1 ? "Side by side" : "The flow",
+                 fitting ? thinning_note(player) : "Left out: --report-size is too small.");
     if (fitting) {
         fputs("<div id=\"player\"><noscript>The player needs JavaScript.</noscript></div>\n", report->output.stream);
         write_data(report->output.stream, player, scale);
     }
+    if (!snapshots)
+        return;
     page_section(report, "Snapshots", fitting ? "Colours and viewpoint follow the player." : NULL);
     write_snapshots(report, player, scale);
 }
 
-void player_write(page *report, const sheet *table, const run_results *const *runs, const char *field)
+void player_place_scene(page *report, const run_results *first)
+{
+    if (!first->fluid.count || !marks_exist(first))
+        return;
+    page_section(report, "Scene", "At the start.");
+    fputs("<div id=\"marked\"><p class=\"note\">It needs JavaScript, and room in --report-size.</p></div>\n",
+          report->output.stream);
+}
+
+void player_write(page *report, const sheet *table, const run_results *const *runs, const char *field, bool snapshots)
 {
     player_data player = {table, new_array(table->row_count, sizeof(void *)),
                           new_array(table->row_count, sizeof(size_t)),
@@ -282,7 +312,7 @@ void player_write(page *report, const sheet *table, const run_results *const *ru
     }
     player.found = survey_runs(player.runs, player.count);
     if (player.count && player.found.scale_count)
-        write_sections(report, &player, field);
+        write_sections(report, &player, field, snapshots);
     survey_free(&player.found);
     free(player.runs);
     free(player.rows);
