@@ -296,6 +296,23 @@ static void score_martin_moyce(trial *run)
     trial_plot_column(run, "front", front, record.time_unit, width);
 }
 
+/* Ritter's shallow water holds once the column has slumped. */
+static void score_ritter(trial *run)
+{
+    const double depth = 0.1, exact = 8.0 / 27 * depth * sqrt(GRAVITY * depth), from = 0.6, to = run->summary->duration;
+    trial_advance(run, to, 0.005);
+    size_t rate = trial_column(run, "discharge"), total = trial_column(run, "discharge_total");
+    double mean = trial_mean(run, rate, from, to), squares = 0, rows = 0;
+    for (size_t row = 0; row < run->series.rows; row++)
+        if (trial_value(run, row, 0) > from)
+            squares += pow(trial_value(run, row, rate) / mean - 1, 2), rows++;
+    double passed = trial_interpolate(run, total, to) - trial_interpolate(run, total, from);
+    trial_report(run, "rate", 100 * (mean / exact - 1));
+    trial_report(run, "total", 100 * (passed / (to - from) / exact - 1));
+    trial_report(run, "scatter", 100 * sqrt(squares / rows));
+    trial_plot_column(run, "discharge", rate, sqrt(depth / GRAVITY), exact);
+}
+
 static void score_lobovsky(trial *run)
 {
     static const struct {
@@ -378,6 +395,7 @@ bool score_case(trial *run, const char *name, const char *const *settings)
                  {"buoyancy-sphere", score_sphere},
                  {"cavity", score_cavity},
                  {"martin-moyce", score_martin_moyce},
+                 {"ritter", score_ritter},
                  {"lobovsky", score_lobovsky},
                  {"kleefsman", score_kleefsman},
                  {"kleefsman-slice", score_kleefsman},

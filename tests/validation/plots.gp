@@ -53,6 +53,10 @@ if (name eq 'martin-moyce') {
     plot [0:3.5] curve(1, 'front') title 'weir', '' using ($1 + delay):2 title 'aligned at Z = 1.44', \
         landmarks('martin-moyce-front') with points linestyle 10 title 'Martin and Moyce'
 }
+if (name eq 'ritter') {
+    set xlabel 't √(g/H)'; set ylabel 'discharge, over that of Ritter'; set key bottom right
+    plot [0:12][0:1.2] curve(2, 'discharge') title '20 deep', curve(1, 'discharge') title '10 deep', 1 linestyle 10 title 'Ritter'
+}
 if (name eq 'lobovsky') {
     set multiplot layout 1, 2
     set xlabel 'T = t √(g/H)'; set ylabel 'travel / H'

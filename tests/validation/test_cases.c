@@ -136,6 +136,15 @@ static void the_column_collapses_as_martin_and_moyces(void **state)
     assert_near(trial_figure(&run, "aligned_largest"), 0, 9);
 }
 
+/* Shallow water leaves out terms of the order of the surface's slope squared, which is 1% here. */
+static void a_dam_site_has_ritters_discharge(void **state)
+{
+    (void)state;
+    trial run = SCORE("ritter", "simulation.spacing=0.01");
+    assert_near(trial_figure(&run, "rate"), 0, 3);
+    assert_near(trial_figure(&run, "total"), 0, 3);
+}
+
 static void every_solver_meets_lobovskys_front(void **state)
 {
     (void)state;
@@ -190,6 +199,7 @@ int main(void)
                                        cmocka_unit_test(a_mesh_sphere_feels_its_lift),
                                        cmocka_unit_test(the_cavity_meets_ghias_landmarks),
                                        cmocka_unit_test(the_column_collapses_as_martin_and_moyces),
+                                       cmocka_unit_test(a_dam_site_has_ritters_discharge),
                                        cmocka_unit_test(every_solver_meets_lobovskys_front),
                                        cmocka_unit_test(kleefsmans_wave_strikes_as_measured),
                                        cmocka_unit_test(sloshing_strikes_on_time),
