@@ -92,7 +92,7 @@ static int type_of(const char *kind)
     for (int id = 0; id < SECTION_TYPES; id++)
         if (strcmp(kind, section_types[id].kind) == 0)
             return id;
-    return strcmp(kind, "variant") == 0 ? VARIANT : strcmp(kind, "effect") == 0 ? EFFECT : UNKNOWN;
+    return strcmp(kind, "variant") == 0 ? VARIANT : is_effect_kind(kind) ? EFFECT : UNKNOWN;
 }
 
 static bool check_title(case_reader *reader, const config_section *section)
@@ -101,7 +101,8 @@ static bool check_title(case_reader *reader, const config_section *section)
     snprintf(first_word, sizeof first_word, "%.*s", (int)strcspn(section->kind, " _-:"), section->kind);
     name_search search = {.word = first_word};
     consider_name(&search, "variant");
-    consider_name(&search, "effect");
+    for (const char *const *each = effect_sections; *each; each++)
+        consider_name(&search, *each);
     FOR_EACH_KIND (kind)
         consider_name(&search, weir_kind_name(kind));
     for (section_id id = 0; id < SECTION_TYPES; id++)

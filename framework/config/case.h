@@ -154,6 +154,8 @@ typedef struct weir_case {
     size_t wall_count, water_count, probe_count;
     case_effect *effects; /* in the order given */
     size_t effect_count;
+    weir_opening *openings; /* as the effects state them, once a simulation is opened */
+    size_t opening_count;
 
     /* [output] */
     double interval, series_interval; /* may be auto */
@@ -190,6 +192,14 @@ static inline size_t plugin_count(const weir_case *description)
 static inline const case_plugin *plugin_in_use(const weir_case *description, size_t index)
 {
     return index < KIND_COUNT ? &description->pipeline[index + 1] : &description->effects[index - KIND_COUNT].plugin;
+}
+
+/* For a message about the water as a whole. A case has water, or an effect that may bring some. */
+static inline const char *water_where(const weir_case *description)
+{
+    return description->water_count    ? description->waters->shape.where
+           : description->effect_count ? description->effects->shape.where
+                                       : "the case";
 }
 
 /* Writes every setting as it now stands, with the pipeline's parameters. Reading that gives this case to the bit. */

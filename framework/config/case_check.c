@@ -232,7 +232,10 @@ static bool check_simulation(checker *check)
     if (description->periodic &&
         (!tank || tank->shape.type != SHAPE_BOX || !is_zero(tank->shape.rotate) || tank->motion.moves))
         return refuse(check, "periodic", "needs a [tank] that is a box, neither rotated nor moving");
-    if (!description->water_count)
+    bool has_effects = false; /* which may bring water */
+    FOR_EACH_IN (section, check->config)
+        has_effects |= section_is_effect(section);
+    if (!description->water_count && !has_effects)
         return fail(check->error, WEIR_BAD_INPUT, "%s: there is no water; add a section such as [water.column]",
                     check->config->name);
     for (size_t i = 0; i < description->water_count; i++)

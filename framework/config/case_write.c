@@ -205,7 +205,7 @@ void case_write(const weir_case *description, FILE *file)
          each++) {
         key_list list;
         keys_of_effect(each->plugin.plugin, each->has_shape, &list);
-        write_section(&list, "effect", each->name, each, dimension, file);
+        write_section(&list, each->shape.section, NULL, each, dimension, file);
     }
     uselocale(callers);
 }

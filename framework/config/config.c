@@ -43,9 +43,19 @@ config_setting *config_find(const config_section *section, const char *name)
     return setting;
 }
 
+const char *const effect_sections[] = {"effect", "inlet", "outlet", NULL};
+
+bool is_effect_kind(const char *kind)
+{
+    for (const char *const *each = effect_sections; *each; each++)
+        if (strcmp(kind, *each) == 0)
+            return true;
+    return false;
+}
+
 bool section_is_effect(const config_section *section)
 {
-    return strcmp(section->kind, "effect") == 0;
+    return is_effect_kind(section->kind);
 }
 
 bool section_is_variant(const config_section *section)

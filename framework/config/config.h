@@ -48,6 +48,8 @@ config_section *config_find_section(const weir_config *config, const char *title
 config_setting *config_find(const config_section *section, const char *name); /* `section` may be NULL */
 bool section_is_enabled(const config_section *section);
 bool section_is_variant(const config_section *section);
+extern const char *const effect_sections[4]; /* ends with NULL */
+bool is_effect_kind(const char *kind);
 bool section_is_effect(const config_section *section);
 
 #endif

@@ -1,11 +1,6 @@
-/* Puts a case's shapes together: checks their sizes, chooses the origin, and repeats walls along periodic axes. */
+/* Puts a case's shapes together: checks their sizes, chooses the origin, and stores them. */
 #include "geometry/water_sites.h"
 
-enum {
-    PERIODIC_MARGIN = 10, /* spacings by which the walls go on past a periodic face */
-    MOST_FACES = 4000000, /* of one body, periodic copies included */
-    MOST_COPIES = 2000
-};
 static const double farthest_wall = 1e7; /* spacings: beyond, a float cannot tell two cells apart */
 
 static bool apart(const surface *one, const surface *another)
@@ -49,6 +44,11 @@ static void choose_origin(geometry *shapes, const surface *surfaces)
             chosen = &surfaces[description->wall_count + k];
     for (int axis = 0; chosen && axis < 3; axis++)
         shapes->origin[axis] = (chosen->low.at[axis] + chosen->high.at[axis]) / 2;
+    for (size_t k = 0; k < description->opening_count; k++) {
+        const double *source = description->openings[k].source;
+        if (!chosen && !isnan(source[0]))
+            memcpy(shapes->origin, source, sizeof shapes->origin);
+    }
 }
 
 static dpoint from_origin(const geometry *shapes, dpoint at)
@@ -80,59 +80,12 @@ static bool add_tank(geometry *shapes, surface *mesh, wall_part model)
         FOR_ITEMS (vertex, mesh->vertices)
             vertex->at[axis] += copysign(2 * PERIODIC_MARGIN * mesh->spacing, vertex->at[axis] - shapes->origin[axis]);
     }
+    lengthen_tank(shapes, mesh, &model);
+    for (int face = 0; face < 6; face++)
+        if (duct_length(shapes->description, face) > 0)
+            shapes->scene = bounds_with(
+                shapes->scene, point_scale(axis_direction(face / 2), (face & 1 ? model.high : model.low)[face / 2]));
     return store_add(shapes->walls, mesh, dpoint_from(shapes->origin), model);
-}
-
-/* The periods by which a solid must be shifted, so that a copy is wherever one may come near the tank. */
-static bool find_copies(geometry *shapes, const surface *mesh, int32_t wall, bounds swept, cell_block *copies)
-{
-    const case_motion *motion = wall_motion(shapes->description, (size_t)wall);
-    double margin = PERIODIC_MARGIN * mesh->spacing, support = shapes->description->support * mesh->spacing;
-    *copies = (cell_block){{0, 0, 0}, {1, 1, 1}};
-    for (int axis = 0; axis < mesh->dimension; axis++) {
-        if (!is_periodic(shapes, axis))
-            continue;
-        double half = coordinate(shapes->tank.high, axis);
-        double low = coordinate(swept.low, axis), high = coordinate(swept.high, axis);
-        bool is_clear = fmax(-low, high) + support < half;
-        /* Copies share one pose, which is right only for a turn about the periodic axis. */
-        if ((motion_turns(motion) && fabsf(coordinate(motion_axis(motion, mesh->dimension), axis)) < 1) ||
-            (motion->steered && is_clear)) {
-            if (is_clear)
-                continue;
-            return refuse_shape(mesh,
-                                "[%s] turns, so it cannot reach across the periodic faces along %c; keep its bounding "
-                                "box %g m from them",
-                                mesh->shape.section, 'x' + axis, support);
-        }
-        if (!motion_is_foreseen(motion)) {
-            shapes->host_bodies[wall].wraps |= 1 << axis;
-            low -= half, high += half;
-        }
-        copies->low[axis] = (int32_t)fmax(ceil((-half - margin - high) / (2 * half)), -MOST_FACES);
-        copies->high[axis] = (int32_t)fmin(floor((half + margin - low) / (2 * half)) + 1, MOST_FACES);
-    }
-    double count = block_cells(*copies);
-    return (count <= MOST_COPIES && count * (double)mesh->facets.count <= MOST_FACES) ||
-           refuse_shape(mesh, "[%s] needs %.0f periodic copies of its %zu faces; the limits are %d copies and %d faces",
-                        mesh->shape.section, count, mesh->facets.count, MOST_COPIES, MOST_FACES);
-}
-
-static bool add_solid(geometry *shapes, const surface *mesh, wall_part model, cell_block copies, dpoint period)
-{
-    for (int copy = 0; copy < (int)block_cells(copies); copy++) {
-        dpoint origin;
-        model.copy = false;
-        for (int axis = 0, rest = copy; axis < 3; axis++) {
-            int size = copies.high[axis] - copies.low[axis], periods = copies.low[axis] + rest % size;
-            origin.at[axis] = shapes->origin[axis] - periods * period.at[axis];
-            model.copy |= periods != 0;
-            rest /= size;
-        }
-        if (!store_add(shapes->walls, mesh, origin, model))
-            return false;
-    }
-    return true;
 }
 
 /* A solid that is given the tank's motion is meant to stay where it is in the tank. */
@@ -174,9 +127,7 @@ static bool add_wall(geometry *shapes, int32_t index, surface *surfaces)
     shapes->moves |= motion->moves;
     if (mesh->tank)
         return add_tank(shapes, mesh, model);
-    cell_block copies;
-    return find_copies(shapes, mesh, index, swept, &copies) &&
-           add_solid(shapes, mesh, model, copies, dpoint_between(surfaces->low, surfaces->high));
+    return add_with_copies(shapes, mesh, model, swept, surfaces);
 }
 
 static bool add_water(geometry *shapes, water_shape *water, const surface *mesh)
@@ -238,6 +189,12 @@ static bool assemble(geometry *shapes, weir_case *description, surface *surfaces
         if (k < walls ? !add_wall(shapes, (int32_t)k, surfaces)
                       : !add_water(shapes, &shapes->waters[k - walls], &surfaces[k]))
             return false;
+    for (size_t k = 0; k < description->opening_count; k++)
+        if (!isnan(description->openings[k].source[0]))
+            shapes->scene = bounds_with(
+                shapes->scene, point_from(from_origin(shapes, dpoint_from(description->openings[k].source)).at));
+    if (description->has_tank && !fill_beside_ducts(shapes, surfaces))
+        return false;
     shapes->walls->view.index = (int32_t)shapes->walls->nodes.count;
     for (size_t group = 0; group < walls; group++)
         shapes->host_bodies[group].parts = tree_of_parts(shapes->walls, (int32_t)group, error);

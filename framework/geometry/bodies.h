@@ -5,7 +5,10 @@
 #include "geometry/geometry.h"
 #include "geometry/store.h"
 
-enum { DEEPEST_FILL = 8 /* spacings */ };
+enum {
+    DEEPEST_FILL = 8,    /* spacings */
+    PERIODIC_MARGIN = 10 /* spacings by which the walls go on past a periodic face */
+};
 
 /* What only the host keeps of a body. Bodies that move together are a group, which goes by its first body. */
 typedef struct host_body {
@@ -32,6 +35,14 @@ bool motions_agree(const case_motion *one, const case_motion *another);
 bool motion_turns(const case_motion *motion);
 /* Widens a body's bounds to all that it sweeps, and notes its speed and radius. */
 bounds sweep_body(geometry *shapes, int32_t body, bounds stored);
+
+/* ducts.c */
+double duct_length(const weir_case *description, int face); /* m by which the tank goes on past that face */
+void lengthen_tank(const geometry *shapes, surface *tank, wall_part *model);
+bool fill_beside_ducts(geometry *shapes, const surface *tank); /* once the solids are stored */
+
+/* periodic.c. Stores a solid wherever a copy may come near the tank. `swept` holds all the places that it takes. */
+bool add_with_copies(geometry *shapes, const surface *mesh, wall_part model, bounds swept, const surface *tank);
 
 bool wetted_create(geometry *shapes, weir_error *error);   /* wetted.c */
 bool thin_walls_find(geometry *shapes, weir_error *error); /* thin.c */

@@ -1,5 +1,5 @@
 /* The signed distance to a part, on the host: exact for a box, and known on both sides at any depth. */
-#include "geometry/store.h"
+#include "geometry/bodies.h"
 
 static int by_header(const void *header, const void *part)
 {
@@ -57,6 +57,15 @@ wall_measure part_distance_beside(const face_store *store, const wall_part *part
     }
     result.distance = float_within(result.distance, -reach, reach);
     return result;
+}
+
+float geometry_distance(const geometry *shapes, point at, float reach)
+{
+    float least = reach;
+    part_walk walk = parts_start(&shapes->view);
+    for (const wall_part *near; (near = part_near(shapes->walls, shapes->bodies, &walk, at, reach));)
+        least = float_least(least, part_distance(shapes->walls, near, walk.stored, reach).distance);
+    return least;
 }
 
 wall_measure part_distance(const face_store *store, const wall_part *part, point at, float reach)

@@ -32,6 +32,8 @@ typedef struct geometry {
 
 /* `description` must outlive it. Replaces automatic pivots. Refuses walls too thin for the spacing. */
 geometry *geometry_create(weir_case *description, weir_log log, weir_error *error);
+/* False unless the tank is a box along the axes that stands still. The corners are in the user's coordinates. */
+bool geometry_upright_tank(const weir_case *description, double low[3], double high[3], weir_error *error);
 void geometry_free(geometry *shapes);
 
 /* The driver of prescribed motions: sets their states for that time, and places the walls. */
@@ -64,6 +66,7 @@ typedef struct water_lattice {
 
 /* An estimate of the number of water particles, at once and without allocating, so that too many can be refused. */
 double geometry_water_estimate(const geometry *shapes);
+float geometry_distance(const geometry *shapes, point at, float reach); /* to the walls as they stand now; signed */
 bool geometry_water(const geometry *shapes, water_lattice *water, weir_error *error);
 
 /* Sites that fill the walls to `depth`, or that cover their surface `spacing` apart and `depth` behind it. Consecutive

@@ -131,9 +131,26 @@ static void set_heads(const columns *work, water_site *sites)
     }
 }
 
+/* Water that comes in and cannot leave may fill the tank. */
+static float highest_source(const geometry *shapes, point up)
+{
+    const weir_case *description = shapes->description;
+    float highest = -WALL_FAR;
+    bool drains = !description->has_tank;
+    for (const weir_opening *each = description->openings; each < description->openings + description->opening_count;
+         each++) {
+        dpoint source = dpoint_between(dpoint_from(shapes->origin), dpoint_from(each->source));
+        highest = fmaxf(highest, point_dot(point_from(source.at), up)); /* which passes over NaN */
+        drains |= each->flags & WEIR_DRAINS;
+    }
+    for (int corner = 0; !drains && highest > -WALL_FAR && corner < 8; corner++)
+        highest = float_most(highest, point_dot(bounds_corner(shapes->tank, corner), up));
+    return highest;
+}
+
 static double find_drop(const water_build *build, point up)
 {
-    float highest = -WALL_FAR, lowest = WALL_FAR, half = build->shapes->view.spacing / 2;
+    float highest = highest_source(build->shapes, up), lowest = WALL_FAR, half = build->shapes->view.spacing / 2;
     FOR_ITEMS (site, build->sites) {
         highest = float_most(highest, point_dot(site->position, up) + half);
         lowest = float_least(lowest, point_dot(site->position, up) - half);
@@ -143,13 +160,15 @@ static double find_drop(const water_build *build, point up)
         for (int k = 0; k < 3 && point_dot(body_turn(body, face->normal), up) > 0.1f; k++)
             lowest = float_least(lowest, point_dot(body_place(body, face->corner[k]), up));
     }
-    return highest - lowest;
+    return float_most(highest - lowest, 0);
 }
 
 void water_find_heads(const water_build *build, water_lattice *water)
 {
     const weir_case *description = build->shapes->description;
-    water->full = description->has_tank && !description->walls[0].open && !has_free_surface(build);
+    water->full = description->has_tank && !description->walls[0].open && water->count && !has_free_surface(build);
+    for (size_t k = 0; k < description->opening_count; k++)
+        water->full &= (description->openings[k].flags & WEIR_AIRTIGHT) != 0;
     double against_gravity[3];
     for (int axis = 0; axis < 3; axis++)
         against_gravity[axis] = is_periodic(build->shapes, axis) ? 0 : -description->gravity[axis];

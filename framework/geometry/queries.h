@@ -297,7 +297,7 @@ WEIR_FUNCTION bool solid_may_be_near(const wall_view *view, point at, float reac
     for (int32_t part; (part = parts_next(view, &parts, at, reach * reach)) >= 0;) {
         face_walk walk;
         walk_start(&walk, part, 0);
-        if (parts.body > 0 && walk_next(view, &walk, parts.stored, reach * reach) >= 0)
+        if (part > 0 && walk_next(view, &walk, parts.stored, reach * reach) >= 0)
             return true;
     }
     return false;
@@ -332,7 +332,7 @@ WEIR_INLINE int box_tank_contacts(const wall_view *view, point at, float reach, 
     }
     for (int k = 0; k < 3; k++)
         contacts[k].face = faces[k], contacts[k].rim = -1;
-    return view->body_count > 1 && solid_may_be_near(view, at, reach) ? -1 : count;
+    return view->index_end - view->index > 1 && solid_may_be_near(view, at, reach) ? -1 : count;
 }
 
 WEIR_FUNCTION int search_contacts(const wall_view *view, point at, float reach, wall_contact contacts[3])

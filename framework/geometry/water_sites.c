@@ -20,6 +20,9 @@ static float water_room(const geometry *shapes, point at, float reach)
     for (int axis = 0; axis < 3; axis++)
         if (is_periodic(shapes, axis))
             room = float_least(room, coordinate(shapes->tank.high, axis) - fabsf(coordinate(at, axis)));
+    for (int face = 0; face < 6 && shapes->description->opening_count; face++)
+        if (duct_length(shapes->description, face) > 0)
+            room = float_least(room, coordinate(shapes->tank.high, face / 2) - point_dot(at, side_direction(face)));
     return room;
 }
 
@@ -222,9 +225,17 @@ bool water_lay(water_build *build)
     for (size_t body = 0; body < description->water_count; body++)
         if (!lay_body(build, body))
             return false;
-    if (build->sites.count > 0)
+    bool fed = false;
+    for (size_t k = 0; k < description->opening_count; k++)
+        fed |= !isnan(description->openings[k].source[0]);
+    if (build->sites.count > 0 || (fed && !description->water_count))
         return true;
-    const char *where = description->water_count ? description->waters->shape.where : "the case";
+    const char *where = water_where(description);
+    if (!description->water_count)
+        return fail(
+            build->error, WEIR_BAD_INPUT,
+            "%s: there is no water, and nothing lets any in; add a section such as [water.column] or [inlet.river]",
+            where);
     if (build->left_out < 1)
         return fail(build->error, WEIR_BAD_INPUT,
                     "%s: there is no water: no body of it is large enough to hold a particle at a spacing of %g m",

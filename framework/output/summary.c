@@ -93,6 +93,9 @@ static json_t *summary_object(const weir_simulation *simulation, halo_traffic ha
     json_object_set_new(object, "penetrated", json_integer(summary->penetrated));
     json_object_set_new(object, "corrected", json_integer(summary->corrected));
     json_object_set_new(object, "removed", json_integer(summary->removed));
+    json_object_set_new(object, "entered", json_integer(summary->entered));
+    json_object_set_new(object, "left", json_integer(summary->left));
+    json_object_set_new(object, "present", json_integer(summary->present));
     json_object_set_new(object, "peak_memory_bytes", json_integer(peak_memory_bytes()));
     json_object_set_new(object, "device_memory_bytes", json_integer(summary->memory_bytes));
     if (summary->ranks > 1 && halo.steps > 0) {

@@ -13,9 +13,10 @@ typedef struct device_counters {
     uint64_t moved, speed, growth;          /* maxima; the first two are squares */
     uint64_t near_wall, ranges, first_lost; /* whether any needs the guard; the most that a search named; a particle */
     uint64_t penetrated, corrected, lost;   /* counts */
+    uint64_t entered, left, dropped;        /* likewise; the dropped are removed from outside */
 } device_counters;
 
-enum { FATE_CROSSED = 1, FATE_LOST = 2 }; /* bits of the field `fate` */
+enum { FATE_CROSSED = 1, FATE_LOST = 2, FATE_OUTSIDE = 4, FATE_HELD = 8 }; /* bits of the field `fate` */
 
 typedef struct periodic_box {
     float low[3], period[3]; /* m; zero along the other axes */
@@ -45,6 +46,13 @@ typedef struct key_arguments {
     wall_view screens;
     float screen_reach;
 } key_arguments;
+
+typedef struct marking_arguments {
+    point_cloud points;
+    const float *marks;
+    uint32_t *starts;
+    float *places;
+} marking_arguments;
 
 typedef struct halo_entry {
     uint32_t index;

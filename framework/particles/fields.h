@@ -28,6 +28,8 @@ typedef struct particle_data {
     uint32_t count[2];   /* by set */
     uint32_t halo_count; /* copies of other fluid particles, which follow this rank's own */
     uint64_t stride[2];
+    int64_t outside; /* on all ranks: fluid particles that are part of a boundary condition, and not `present` */
+    int64_t next_id;
     periodic_box periodic;
     bool emitted;          /* the wall particles have parents in the fluid, and no sites */
     bool walls_referenced; /* they have their reference positions */
@@ -43,6 +45,7 @@ typedef struct particle_data {
         field *value;
     } cache[FIELD_CACHE];
     buffer spares[MOST_COLUMNS + 1], keys, order; /* for sorts; `keys` also serves any scan over the fluid */
+    buffer marked;                                /* positions on their way to an effect */
 } particle_data;
 
 #define FOR_EACH_FIELD(each, particles)                                                                                \

@@ -47,6 +47,18 @@ WEIR_KERNEL(find_keys, key_arguments)
     given->order[item] = item;
 }
 
+WEIR_KERNEL(count_marks, marking_arguments)
+{
+    given->starts[item] = given->marks[item] != 0;
+}
+
+WEIR_KERNEL(collect_marked, marking_arguments)
+{
+    for (int axis = 0; given->marks[item] != 0 && axis < 3; axis++)
+        given->places[3 * (size_t)given->starts[item] + axis] =
+            axis < WEIR_DIMENSION ? given->points.position[axis * given->points.stride + item] : 0;
+}
+
 /* ---- Halos ---- */
 
 WEIR_KERNEL(mark_halo, selection_arguments)
@@ -83,5 +95,5 @@ WEIR_KERNEL(unpack, message_arguments)
         given->values[column * given->stride + item] = given->message[(size_t)item * given->width + column];
 }
 
-HOST_MODULE("the host's array kernels", &gather, &scatter, &count_up, &find_keys, &mark_halo, &collect_halo, &pack,
-            &unpack)
+HOST_MODULE("the host's array kernels", &gather, &scatter, &count_up, &find_keys, &count_marks, &collect_marked,
+            &mark_halo, &collect_halo, &pack, &unpack)

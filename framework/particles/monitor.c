@@ -88,7 +88,10 @@ diagnostics read_diagnostics(flow_monitor *monitor)
         result.penetrated += (int64_t)~counters->penetrated;
         result.corrected += (int64_t)~counters->corrected;
         result.lost += (int64_t)~counters->lost;
-        result.lost_here = (uint32_t)~mine.lost;
+        result.entered += (int64_t)~counters->entered;
+        result.left += (int64_t)~counters->left;
+        result.dropped += (int64_t)~counters->dropped;
+        result.lost_here = (uint32_t)(~mine.lost + ~mine.dropped);
     }
     if (!failed(run) && ~all[faulty].fault)
         report_fault(monitor, faulty, all[faulty].fault);

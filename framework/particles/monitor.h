@@ -20,8 +20,8 @@ typedef struct particle_index {
 typedef struct diagnostics {
     double moved, speed, growth; /* the largest displacement and growth of support since the rebuild, and speed */
     particle_index fastest, first_lost;
-    int64_t penetrated, corrected, lost;
-    uint32_t lost_here;
+    int64_t penetrated, corrected, lost, entered, left, dropped;
+    uint32_t lost_here; /* with the dropped */
     bool near_wall;
 } diagnostics;
 

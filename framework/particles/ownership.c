@@ -17,7 +17,7 @@ rank_box *gather_extents(particle_data *particles, field *places)
 }
 
 /* A halo is a box, so the rank whose own box is nearest along every axis sees furthest round a point. */
-static int nearest_rank(const runtime *run, const rank_box *extents, const float *at, size_t stride)
+int nearest_rank(const runtime *run, const rank_box *extents, const float *at, size_t stride)
 {
     int nearest = 0;
     float least = INFINITY;
@@ -49,10 +49,21 @@ static bool *owned_walls(particle_data *particles)
     return owned;
 }
 
+bool *fluid_inside(particle_data *particles)
+{
+    SCOPED int32_t *fate = download_field(particles, field_named(particles, "fate"), WEIR_FLUID);
+    bool *inside = host_memory(particles->run, particles->count[WEIR_FLUID], sizeof *inside);
+    for (uint32_t index = 0; inside && index < particles->count[WEIR_FLUID]; index++)
+        inside[index] = !(fate[index] & FATE_OUTSIDE);
+    return inside;
+}
+
 uint32_t *owned_rows(particle_data *particles, field *which, weir_set set, size_t width, uint32_t *count)
 {
     size_t held = particles->count[set];
-    SCOPED bool *owned = set == WEIR_WALL && particles->run->ranks->size > 1 ? owned_walls(particles) : NULL;
+    SCOPED bool *owned = set == WEIR_WALL && particles->run->ranks->size > 1 ? owned_walls(particles)
+                         : set == WEIR_FLUID && particles->outside           ? fluid_inside(particles)
+                                                                             : NULL;
     SCOPED uint32_t *columns = download_field(particles, which, set);
     uint32_t *rows = host_memory(particles->run, held, width * sizeof *rows);
     *count = 0;

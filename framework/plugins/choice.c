@@ -96,12 +96,14 @@ static bool read_effect(case_reader *reader, const weir_catalog *catalog, const 
     weir_case *description = reader->description;
     const config_setting *type = config_find(section, "type");
     weir_error cause = {0};
-    if (!type || !*type->value)
+    const char *implied = strcmp(section->kind, weir_kind_name(WEIR_EFFECT)) != 0 ? section->kind : NULL;
+    if (type ? !*type->value : !implied)
         return fail(reader->error, WEIR_BAD_INPUT, "%s: [%s] needs a value for type; `weir plugins` lists the effects",
                     section->where, section->title);
-    added->plugin.name = (char *)type->value; /* until the section is read */
+    added->plugin.name = (char *)(type ? type->value : implied); /* until the section is read */
     if (!catalog_choose(catalog, WEIR_EFFECT, description->dimension, &added->plugin, &cause))
-        return fail(reader->error, cause.status, "%s: %s: %s", type->where, type->key, cause.message);
+        return fail(reader->error, cause.status, "%s: %s.type: %s", type ? type->where : section->where, section->title,
+                    cause.message);
     added->shape.section = pool_format(&description->memory, reader->error, "%s", section->title);
     added->shape.where = pool_format(&description->memory, reader->error, "%s", section->where);
     if (!added->shape.section || !added->shape.where)
@@ -113,8 +115,9 @@ static bool read_effect(case_reader *reader, const weir_catalog *catalog, const 
     key_list list;
     keys_of_effect(added->plugin.plugin, false, &list);
     FOR_EACH_IN (setting, section)
-        added->has_shape |= !key_named(&list, setting->name);
+        added->has_shape |= !implied && !key_named(&list, setting->name);
     keys_of_effect(added->plugin.plugin, added->has_shape, &list);
+    list.keys[key_named(&list, "type") - list.keys].fallback = implied;
     return case_read_section(reader, &list, section->title, added) && refer_to_formulas(&added->plugin) &&
            (!added->has_shape || case_check_region(description, reader->config, &added->shape, reader->error));
 }

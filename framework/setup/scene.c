@@ -38,11 +38,10 @@ static double top_starting_speed(const weir_case *description, const geometry *s
     return speed;
 }
 
-void set_scene(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water)
+void set_scene(runtime *run, const weir_case *description)
 {
     run->scene = (weir_scene){.size = sizeof(weir_scene),
                               .kernel = description->kernel,
-                              .closed = water->full,
                               .spacing = (float)description->spacing,
                               .volume = (float)pow(description->spacing, description->dimension),
                               .support = (float)(description->support * description->spacing),
@@ -55,7 +54,6 @@ void set_scene(runtime *run, weir_case *description, const geometry *shapes, con
         run->scene.gravity[axis] = (float)description->gravity[axis];
         run->scene.hydrostatic_gravity[axis] =
             description->periodic >> axis & 1 ? 0 : (float)description->gravity[axis];
-        run->scene.origin[axis] = shapes->origin[axis];
     }
     normalise_kernel(&run->scene, description->dimension, description->support);
 }
@@ -74,7 +72,7 @@ void set_reference_speed(runtime *run, weir_case *description, const geometry *s
         fail(&run->error, WEIR_BAD_INPUT,
              "%s: nothing here falls onto a floor or starts with a speed, so the time step has no scale; give "
              "[simulation] reference_speed, about the flow's top speed in m/s",
-             description->waters[0].shape.where);
+             water_where(description));
     if (isnan(description->background_pressure)) /* enough that the flow's own suction never tears the water */
         description->background_pressure = water->full ? description->density * speed * speed : 0;
     run->scene.background_pressure = (float)description->background_pressure;

@@ -5,7 +5,7 @@
 #include "walls/walls.h"
 
 /* scene.c: what is the same for every particle, and the settings that are left to follow from it. */
-void set_scene(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water);
+void set_scene(runtime *run, const weir_case *description);
 /* `least` is what the effects ask for. */
 void set_reference_speed(runtime *run, weir_case *description, const geometry *shapes, const water_lattice *water,
                          double least);

@@ -7,6 +7,11 @@
 
 enum { TERMS = 4, BOXES_IN_ITEM = 64 };
 
+typedef struct passage_arguments {
+    device_counters *counters;
+    const float *marks; /* of those to remove */
+} passage_arguments;
+
 typedef struct damping_arguments {
     float factor;
 } damping_arguments;

@@ -1,6 +1,7 @@
 /* The host as plugins see it. */
 #include "config/keys.h"
 #include "particles/ownership.h"
+#include "particles/population.h"
 #include "simulation/parts.h"
 
 #include <float.h>
@@ -130,8 +131,10 @@ static void host_place_walls(weir_host *host)
 
 static void host_extend_walls(weir_host *host, unsigned what)
 {
-    if (allowed(host, WEIR_SOLVER, false, "extend_walls"))
-        extend_walls(&simulation_of(host)->walls, what);
+    if (!allowed(host, WEIR_SOLVER, false, "extend_walls"))
+        return;
+    impose_at_openings(&simulation_of(host)->effects, what);
+    extend_walls(&simulation_of(host)->walls, what);
 }
 
 static void host_find_wall_forces(weir_host *host)
@@ -163,6 +166,7 @@ static void host_measure_loads(weir_host *host, const weir_pass *pass, const wei
 static void host_set_sound_speed(weir_host *host, float speed)
 {
     runtime_of(host)->scene.sound_speed = speed;
+    runtime_of(host)->scene.compressible = true;
 }
 
 static void host_set_state_exponent(weir_host *host, unsigned exponent)
@@ -247,6 +251,61 @@ static uint32_t host_scan(weir_host *host, uint32_t *values, uint32_t count)
     return scan_values(runtime_of(host), values, count);
 }
 
+static void *host_upload(weir_host *host, unsigned number, const void *data, size_t bytes)
+{
+    void *copy = host_buffer(host, number, bytes);
+    copy_bytes(runtime_of(host), copy, data, bytes);
+    return copy;
+}
+
+/* ---- For effects that add and remove particles ---- */
+
+static bool may_populate(weir_host *host, const char *call, const weir_field *marks)
+{
+    weir_simulation *sim = simulation_of(host);
+    if (!sim->effects.populating)
+        fail(&sim->run.error, WEIR_FAILED, "the plugin %s calls %s, which is for effects, in `populate`",
+             caller(host)->plugin->name, call);
+    if (marks && (marks->columns != 1 || marks->flags & WEIR_WHOLE))
+        fail(&sim->run.error, WEIR_FAILED, "the plugin %s calls %s with %s, which is not a real",
+             caller(host)->plugin->name, call, marks->name);
+    return !failed(&sim->run);
+}
+
+static void host_give_birth(weir_host *host, const weir_position *places, size_t count)
+{
+    if (may_populate(host, "give_birth", NULL))
+        give_birth(&simulation_of(host)->effects, caller(host)->plugin->name, places, count);
+}
+
+static void host_remove(weir_host *host, const weir_field *marks)
+{
+    if (may_populate(host, "remove", marks))
+        remove_marked(&simulation_of(host)->effects, field_for(host, marks));
+}
+
+static const weir_position *host_collect(weir_host *host, const weir_field *marks, size_t *count)
+{
+    weir_simulation *sim = simulation_of(host);
+    *count = 0;
+    free(sim->effects.collected);
+    return sim->effects.collected = may_populate(host, "collect", marks)
+                                        ? marked_positions(&sim->particles, field_for(host, marks), count)
+                                        : NULL;
+}
+
+static void host_call_populate(weir_host *host)
+{
+    simulation_of(host)->effects.called = true;
+}
+
+static float host_wall_distance(weir_host *host, weir_position place)
+{
+    const geometry *shapes = simulation_of(host)->shapes;
+    float reach = host->scene->support;
+    return shapes ? geometry_distance(shapes, (point){place.at[0], place.at[1], place.at[2]}, reach) : reach;
+}
+
 weir_host host_calls(const weir_scene *scene)
 {
     return (weir_host){.size = sizeof(weir_host),
@@ -273,5 +332,11 @@ weir_host host_calls(const weir_scene *scene)
                        .measure_loads = host_measure_loads,
                        .set_state_exponent = host_set_state_exponent,
                        .evaluate = host_evaluate,
-                       .fill_field = host_fill_field};
+                       .fill_field = host_fill_field,
+                       .give_birth = host_give_birth,
+                       .remove = host_remove,
+                       .collect = host_collect,
+                       .call_populate = host_call_populate,
+                       .wall_distance = host_wall_distance,
+                       .upload = host_upload};
 }

@@ -20,6 +20,10 @@ typedef struct effect_set {
     size_t count;
     bool accelerates;    /* any of them does */
     int64_t pushed_step; /* the latest in which they did */
+
+    /* For openings.c. */
+    bool populating, called; /* `populate` is running; it is wanted in this step */
+    weir_position *collected;
 } effect_set;
 
 #define FOR_EACH_EFFECT(each, effects) FOR_ITEMS (each, *(effects))

@@ -63,7 +63,7 @@ static bool check_size(weir_simulation *sim)
 {
     runtime *run = &sim->run;
     double count = geometry_water_estimate(sim->shapes), on_rank = count / run->ranks->size;
-    const char *where = sim->description->waters[0].shape.where;
+    const char *where = water_where(sim->description);
     if (count > MOST_PARTICLES || on_rank > MOST_ON_RANK)
         return fail(&run->error, WEIR_BAD_INPUT,
                     "%s: a spacing of %g m gives about %.3g particles; the limit is %.0e on a rank, and %.0e in all",
@@ -97,18 +97,20 @@ static bool assemble(weir_simulation *sim)
     water_lattice water = {0};
     if (!geometry_water(sim->shapes, &water, &run->error))
         return false;
-    SCOPED water_site *sites = water.sites;
+    SCOPED __attribute__((unused)) water_site *sites = water.sites;
     run->summary.particles = run->summary.present = (int64_t)water.count;
     run->summary.left_out = (int64_t)water.left_out;
     if (!fit_paddles(run, sim->description, sim->shapes, &water))
         return false;
-    set_scene(run, sim->description, sim->shapes, &water);
+    sim->particles.next_id = (int64_t)water.count;
+    run->scene.closed = water.full;
+    memcpy(run->scene.origin, sim->shapes->origin, sizeof run->scene.origin);
     effects_find_regions(&sim->effects, run, sim->shapes);
     set_reference_speed(run, sim->description, sim->shapes, &water, effects_reference_speed(&sim->effects, run));
     sim->particles.periodic = periodic_box_of(sim->description, sim->shapes);
     halo_open(&sim->halo, &sim->particles, sim->description->periodic);
     monitor_open(&sim->monitor, &sim->particles, sim->shapes->origin);
-    if (!sites || failed(run))
+    if (failed(run))
         return false;
     lists_open(&sim->lists, &sim->halo, &sim->monitor, instance_of(sim, WEIR_SEARCH));
     set_margins(&sim->lists, sim->description, sim->solver->hooks.solver.skin, sim->smoothing);
@@ -161,6 +163,7 @@ static void start(weir_simulation *sim)
     start_boundary(sim);
     start_solver(sim);
     effects_start(&sim->effects, &sim->loads);
+    start_population(&sim->effects);
     FOR_EACH_INSTANCE (each, sim) /* with their automatic values */
         memcpy(each->choice->settings, each->settings, sizeof each->settings);
     if (failed(run))
@@ -195,7 +198,10 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
         run->summary.dimension = sim->description->dimension;
         run->summary.duration = sim->description->duration;
         run->summary.step_limit = sim->description->steps;
-        sim->shapes = load_code(sim) ? geometry_create(sim->description, run->log, &run->error) : NULL;
+        set_scene(run, sim->description);
+        sim->shapes = load_code(sim) && ask_for_openings(&sim->effects, run, sim->description)
+                          ? geometry_create(sim->description, run->log, &run->error)
+                          : NULL;
         if (sim->shapes && check_size(sim) && keep_output_fields(sim) && assemble(sim))
             start(sim);
     }
@@ -221,6 +227,7 @@ void weir_close(weir_simulation *sim)
     halo_close(&sim->halo);
     runtime_close(&sim->run);
     free(sim->effects.items);
+    free(sim->effects.collected);
     geometry_free(sim->shapes);
     case_free(sim->description);
     free(sim);

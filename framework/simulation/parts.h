@@ -3,7 +3,7 @@
 #define WEIR_PARTS_H
 
 #include "simulation/absorption.h"
-#include "simulation/effects.h"
+#include "simulation/openings.h"
 #include "simulation/probes.h"
 #include "simulation/simulation.h"
 

@@ -18,24 +18,26 @@ WEIR_PASS(adopt_support, WEIR_FLUID, READS(next_support, host_reference_support)
 
 WEIR_FIELD(whole, neighbours, WEIR_SHARED);
 
-WEIR_PASS(count_neighbours, WEIR_FLUID, NEIGHBOURS(position), WRITES(neighbours))
+#define inside() ((own(fate) & (int32_t)FATE_OUTSIDE) == 0)
+
+WEIR_PASS(count_neighbours, WEIR_FLUID, READS(fate), NEIGHBOURS(position), WRITES(neighbours))
 {
     real count = splat(-1.0f);
     WEIR_NEIGHBOURS (n)
         count += select(n.live, 1.0f, zero);
-    put(neighbours, to_whole(count));
+    put(neighbours, to_whole(select(inside(), count, zero)));
 }
 
 #define put_term(k, value)                                                                                             \
     weir_store_real(given->terms, 0, (k)*weir_here.launch->stride[WEIR_FLUID] + weir_here.index, value)
 
-WEIR_PASS(sum_water, WEIR_FLUID, READS(position, velocity, density, neighbours))
+WEIR_PASS(sum_water, WEIR_FLUID, READS(position, velocity, density, neighbours, fate))
 {
     GIVEN(term_arguments);
-    put_term(0, dot(own(velocity), own(velocity)));
-    put_term(1, dot(own(position), uniform(scene->hydrostatic_gravity)));
-    put_term(2, max(zero, own(density) / scene->density - 1.0f));
-    put_term(3, square(to_real(own(neighbours))));
+    put_term(0, select(inside(), dot(own(velocity), own(velocity)), zero));
+    put_term(1, select(inside(), dot(own(position), uniform(scene->hydrostatic_gravity)), zero));
+    put_term(2, select(inside(), max(zero, own(density) / scene->density - 1.0f), zero));
+    put_term(3, select(inside(), square(to_real(own(neighbours))), zero));
 }
 
 /* The base is blurred over three spacings, so that no particle is counted at a stroke. */

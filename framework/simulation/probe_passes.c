@@ -57,7 +57,7 @@ WEIR_PASS(probe_point, WEIR_FLUID, READS(position, velocity, pressure, volume))
 
 /* How far along the line the furthest particle lies that has enough neighbours. Counting those is dear, so the furthest
  * of all is found first, and only if that one is spray the next. */
-WEIR_PASS(probe_line, WEIR_FLUID, READS(position), NEIGHBOURS(position))
+WEIR_PASS(probe_line, WEIR_FLUID, READS(position, fate), NEIGHBOURS(position))
 {
     GIVEN(probe_arguments);
     uint32_t item = weir_here.index, refused = 0;
@@ -67,7 +67,7 @@ WEIR_PASS(probe_line, WEIR_FLUID, READS(position), NEIGHBOURS(position))
         FOR_PARTICLES_IN_SIGHT (item, best) {
             vector aside = to_probe(given, own(position), &along);
             bool untried = along < ceiling || (along == ceiling && weir_here.index >= refused);
-            if (along > best && untried && dot(aside, aside) <= square(given->radius) &&
+            if (along > best && untried && !(own(fate) & FATE_OUTSIDE) && dot(aside, aside) <= square(given->radius) &&
                 in_region(&given->region, own(position)))
                 best = along, chosen = weir_here.index + 1;
         }

@@ -90,13 +90,14 @@ bool weir_measure(weir_simulation *sim, double *row, weir_error *error)
     RUN(&sim->lists, sum_water, given);
     total_on_all_ranks(&sim->run, given.terms, sim->particles.count[WEIR_FLUID], stride, TERMS, totals);
     double mass = sim->description->density * pow(sim->description->spacing, summary->dimension);
-    double count = fmax(neighbours.count, 1), mean = neighbours.sum / count;
+    double count = fmax((double)summary->present, 1), mean = neighbours.sum / count;
     double standard[STANDARD_COLUMNS] = {summary->time,
                                          (double)summary->steps,
                                          summary->dt,
                                          (double)summary->present,
                                          mass * totals[SQUARED_SPEED].sum / 2,
-                                         mass * (neighbours.count * floor_potential(sim) - totals[POTENTIAL].sum),
+                                         mass *
+                                             ((double)summary->present * floor_potential(sim) - totals[POTENTIAL].sum),
                                          sqrt(totals[SQUARED_SPEED].most),
                                          totals[COMPRESSION].sum / count,
                                          mean,

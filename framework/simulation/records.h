@@ -12,6 +12,11 @@ typedef struct saved_state {
     double seconds[7];
 } saved_state;
 
+/* The record engine.population, of a case whose effects add and remove particles. */
+typedef struct saved_population {
+    int64_t entered, left, outside, next_id;
+} saved_population;
+
 /* The record engine.ranks has one for each rank. */
 typedef struct saved_share {
     uint32_t count[2], halo, unused; /* `count` is by set */

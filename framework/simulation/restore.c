@@ -7,6 +7,7 @@ typedef struct loader {
     record_reader *read;
     void *user;
     saved_state state;
+    saved_population population;
     const saved_share *share;  /* this rank's; NULL if the checkpoint is from another number of ranks */
     size_t first[2], total[2]; /* by set: where this rank's particles start in a record, and how many it holds */
 } loader;
@@ -161,8 +162,12 @@ static bool read_state(loader *from)
         return fail(&run->error, WEIR_BAD_INPUT,
                     "the checkpoint does not fit this case: its run started with %lld particles, and this one has %lld",
                     (long long)state->particles, (long long)run->summary.particles);
-    return (state->present >= 0 && state->present <= state->particles && state->reference_time >= 0 &&
-            state->time >= state->reference_time && isfinite(state->time)) ||
+    const saved_population *population = get_record(from, "engine.population", sizeof *population, run->scene.open);
+    from->population = population ? *population : (saved_population){.next_id = state->particles};
+    int64_t ids = from->population.next_id, outside = from->population.outside;
+    return (state->present >= 0 && outside >= 0 && ids <= INT32_MAX && outside <= ids &&
+            state->present <= ids - outside && state->reference_time >= 0 && state->time >= state->reference_time &&
+            isfinite(state->time)) ||
            fail(&run->error, WEIR_BAD_INPUT, "the checkpoint is damaged: it has %lld particles at t = %g s",
                 (long long)state->present, state->time);
 }
@@ -171,7 +176,7 @@ static bool read_state(loader *from)
 static uint32_t take_share(loader *from)
 {
     size_t bytes, rank = (size_t)from->sim->run.ranks->rank, ranks = (size_t)from->sim->run.ranks->size;
-    size_t present = (size_t)from->state.present;
+    size_t present = (size_t)(from->state.present + from->population.outside);
     const saved_share *shares = from->read(from->user, "engine.ranks", &bytes);
     for (size_t k = 0; shares && bytes == ranks * sizeof *shares && k < ranks; k++)
         for (weir_set set = WEIR_FLUID; set <= WEIR_WALL; set++) {
@@ -214,6 +219,8 @@ bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, w
         return runtime_outcome(run, error);
     carry_state(sim, &from.state, false);
     run->scene.dt = (float)from.state.dt;
+    run->summary.entered = from.population.entered, run->summary.left = from.population.left;
+    sim->particles.outside = from.population.outside, sim->particles.next_id = from.population.next_id;
     load_probes(&from);
     size_t paddle_bytes = sim->paddles.absorbing.count * sizeof(absorbing_paddle);
     const absorbing_paddle *paddles = paddle_bytes ? get_record(&from, "engine.paddles", paddle_bytes, true) : NULL;

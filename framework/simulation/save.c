@@ -112,6 +112,10 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
     saved_state state = {.sites = sim->walls.sites.count, .reference_time = sim->lists.reference_time};
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
+    saved_population population = {sim->run.summary.entered, sim->run.summary.left, particles->outside,
+                                   particles->next_id};
+    if (sim->run.scene.open)
+        put_record(to, "engine.population", &population, sizeof population);
     size_t awake = save_shares(to);
     if (sim->paddles.absorbing.count)
         put_record(to, "engine.paddles", sim->paddles.absorbing.items,
@@ -133,7 +137,7 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
         /* The reference positions are kept too, so that the lists can be built again just as they were. */
         bool is_saved = each->follows || each == particles->reference || each == particles->reference_support;
         if (is_saved && each->values[WEIR_FLUID].data)
-            save_field(to, each, WEIR_FLUID, (size_t)state.present);
+            save_field(to, each, WEIR_FLUID, (size_t)(state.present + particles->outside));
         if (each->evolves) {
             size_t bytes = (size_t)state.sites * each->columns * sizeof(float);
             SCOPED void *values = download(&sim->run, each->at_sites.data, bytes);

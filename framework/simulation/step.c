@@ -98,26 +98,29 @@ static void advance(weir_simulation *sim, double next_time)
 
     /* The water moves. The solver asks for the walls' values as it goes. */
     propose_supports(sim);
+    prepare_openings(&sim->effects);
     CALL_HOOK(sim->solver, solver, step);
     run->scene.hydrostatic = 1;
     if (run->scene.time < sim->description->settle)
         settle(sim);
     run->summary.time = run->scene.time = next_time;
 
-    /* The walls move, and may correct the water. */
+    /* The walls move, and may correct the water. Effects move the particles that they hold. */
     enter_stage(run, &run->summary.boundary_seconds);
     absorb_waves(&sim->paddles);
     move_walls(&sim->walls, next_time);
     correct_at_walls(&sim->loads);
+    lead_held_particles(&sim->effects);
     adopt_supports(sim);
 
-    /* Strays are put back, and the lists are rebuilt if the skin is used up. */
+    /* Strays are put back, and the lists are rebuilt if the skin is used up. Particles are born and removed then. */
     enter_stage(run, &run->summary.neighbours_seconds);
     diagnostics now = measure_motion(&sim->walls);
     stop_if_blown_up(sim, now);
     guard_walls(&sim->walls, &now);
     count_flows(&sim->probes);
-    keep_neighbourhood(&sim->walls, now);
+    if (!renew_population(&sim->effects, now))
+        keep_neighbourhood(&sim->walls, now);
 
     enter_stage(run, &run->summary.solver_seconds);
     effects_after_step(&sim->effects);

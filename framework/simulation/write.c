@@ -1,6 +1,7 @@
 /* What a program may write between steps: the fluid's fields. All is checked before anything changes. */
 #include "config/text.h"
 #include "geometry/point.h"
+#include "particles/ownership.h"
 #include "simulation/parts.h"
 
 static const double FARTHEST = 1e5; /* spacings from the origin, where floats are a hundredth of a spacing apart */
@@ -26,7 +27,7 @@ static const char *why_read_only(const field *which)
         return "the solver derives it; write pressure";
     if (!which->owner && text_choice(which->name, "share|lookout|wall_fill|area") >= 0)
         return "only wall particles have it";
-    if (!which->owner && text_choice(which->name, "id|fate|support") >= 0)
+    if (!which->owner && text_choice(which->name, "id|fate|support|standing") >= 0)
         return "the host keeps it";
     return which->flags & WEIR_PERSISTENT ? NULL : "each step computes it anew";
 }
@@ -159,27 +160,34 @@ static float *stored_rows(const change *asked, double datum)
 static void scatter(particle_data *particles, field *which, const float *rows)
 {
     runtime *run = particles->run;
-    size_t count = particles->count[WEIR_FLUID], ranks = (size_t)run->ranks->size, width = which->columns;
+    size_t held = particles->count[WEIR_FLUID], count = 0, ranks = (size_t)run->ranks->size, width = which->columns;
+    SCOPED bool *inside = fluid_inside(particles);
+    for (size_t index = 0; inside && index < held; index++)
+        count += inside[index];
     SCOPED size_t *sent = gather_from_all(run, &count, sizeof count);
     SCOPED size_t *received = host_memory(run, ranks, sizeof *received);
     SCOPED float *mine = host_memory(run, count, width * sizeof *mine);
-    SCOPED float *columns = host_memory(run, count, width * sizeof *columns);
-    if (!columns)
+    SCOPED float *columns = download_field(particles, which, WEIR_FLUID);
+    if (failed(run))
         return;
     received[0] = count;
     if (run->ranks->rank)
         memset(sent, 0, ranks * sizeof *sent);
     if (ranks > 1)
         exchange_items(run, rows, sent, mine, received, width * sizeof *rows);
-    for (size_t k = 0; k < count * width; k++)
-        columns[k] = (ranks > 1 ? mine : rows)[k % count * width + k / count];
-    upload_field(particles, which, WEIR_FLUID, columns, count);
+    const float *next = ranks > 1 ? mine : rows;
+    for (size_t index = 0; index < held; index++)
+        for (size_t column = 0; inside[index] && column < width; column++)
+            columns[column * held + index] = *next++;
+    upload_field(particles, which, WEIR_FLUID, columns, held);
 }
 
 /* Leaves all as a step does: the lists valid, the walls placed, and the top speed known. */
 static void take_effect(weir_simulation *sim, field *written)
 {
     particle_data *particles = &sim->particles;
+    if (written == particles->pressure && sim->solver->hooks.solver.adopt)
+        CALL_HOOK(sim->solver, solver, adopt);
     if (written == particles->position) {
         sim->walls.drift = INFINITY;
         rebuild_afresh(&sim->walls);

@@ -1,6 +1,7 @@
 /* The guard counts particles that cross a wall, puts them back, and removes those that leave the scene. Each particle
  * remembers its clearance, so most never ask the geometry. */
 #include "geometry/point.h"
+#include "particles/population.h"
 #include "walls/arguments.h"
 #include "walls/walls.h"
 
@@ -18,6 +19,7 @@ diagnostics measure_motion(wall_system *walls)
     RUN(walls->lists, measure_motion, given);
     diagnostics now = read_diagnostics(walls->lists->monitor);
     walls->run->scene.top_speed = (float)now.speed;
+    count_passages(walls->particles, now);
     return now;
 }
 
@@ -25,7 +27,7 @@ diagnostics measure_motion(wall_system *walls)
 static void count_crossings(wall_system *walls, diagnostics found)
 {
     weir_summary *summary = &walls->run->summary;
-    int64_t many = 10 * summary->particles;
+    int64_t many = 10 * (summary->particles + summary->entered);
     if (summary->corrected <= many && summary->corrected + found.corrected > many)
         say(walls->run->log, WEIR_WARNING,
             "by t = %g s the guard has put particles back 10 times for each that there is. If that goes on, %s is too "
@@ -61,7 +63,8 @@ void guard_walls(wall_system *walls, diagnostics *now)
     run->summary.removed += found.lost;
     run->summary.present -= found.lost;
     now->moved = fmax(now->moved, found.moved);
-    now->lost = found.lost;
+    count_passages(walls->particles, found);
+    now->lost = found.lost + found.dropped;
     now->lost_here = found.lost_here;
     enter_stage(run, stage);
 }

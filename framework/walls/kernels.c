@@ -247,7 +247,7 @@ WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clea
     GIVEN(guard_arguments);
     vector path = subtract(own(position), own(host_reference));
     float room = own(host_clearance) - given->travel;
-    if (room * absolute(room) > dot(path, path)) /* it has free path left */
+    if (room * absolute(room) > dot(path, path) || own(fate) & FATE_HELD) /* it has free path left, or is led */
         return;
     point at = as_point(own(position)), velocity = as_point(own(velocity));
     wall_side side = walls_side(&given->view, at, given->reach);
@@ -271,8 +271,9 @@ WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clea
     bool fallen = dot(subtract(own(position), uniform(given->bottom)), uniform(scene->hydrostatic_gravity)) > 0;
     if (side.spilled || fallen || side.wall.distance < -2 * scene->largest_support) {
         fate |= FATE_LOST;
-        count_one(&given->counters->lost);
-        weir_lower(&given->counters->first_lost, weir_here.index);
+        count_one(fate & FATE_OUTSIDE ? &given->counters->dropped : &given->counters->lost);
+        if (!(fate & FATE_OUTSIDE))
+            weir_lower(&given->counters->first_lost, weir_here.index);
     }
     put(fate, fate);
     float moved = length(subtract(own(position), own(host_reference)));

@@ -10,6 +10,8 @@ double pressure_datum(wall_loads *loads)
     const weir_scene *scene = &loads->walls->run->scene;
     if (!scene->closed)
         return 0;
+    if (scene->open) /* the outlets set the level */
+        return scene->hydrostatic * scene->background_pressure;
     weir_totals pressure = total_field(loads->walls->particles, loads->walls->particles->pressure, WEIR_FLUID);
     return pressure.sum / fmax(pressure.count, 1) - scene->hydrostatic * loads->mean_pressure;
 }

@@ -8,7 +8,8 @@
 static float halo_depth(const wall_system *walls)
 {
     const weir_case *description = walls->description;
-    bool flat = description->wall_count == 1 && description->has_tank && description->walls[0].shape.type == SHAPE_BOX;
+    bool flat = description->wall_count == 1 && !description->opening_count && description->has_tank &&
+                description->walls[0].shape.type == SHAPE_BOX;
     bool particles = walls->run->starting || walls->sites.count || walls->hooks.emit;
     return (walls->run->scene.largest_support + walls->run->scene.skin) * (!particles ? 1.0f : flat ? 2.0f : 3.0f);
 }
@@ -21,13 +22,17 @@ void renew_neighbourhood(wall_system *walls)
     renew_walls(walls);
 }
 
-void rebuild(wall_system *walls, diagnostics now)
+void begin_rebuild(wall_system *walls)
+{
+    store_at_sites(&walls->sites);
+    motion_arguments given = {.periodic = walls->particles->periodic, .travel = walls->travel};
+    RUN(walls->lists, wrap_round, given);
+}
+
+void end_rebuild(wall_system *walls, diagnostics now)
 {
     runtime *run = walls->run;
     neighbour_lists *lists = walls->lists;
-    store_at_sites(&walls->sites);
-    motion_arguments given = {.periodic = walls->particles->periodic, .travel = walls->travel};
-    RUN(lists, wrap_round, given);
     sort_particles(walls->particles, &lists->screens, screen_reach(lists), now.lost_here);
     walls->drift += now.moved;
     /* One particle that has wrapped round would stretch its rank's box, and so its halo, over the whole period. */
@@ -48,6 +53,12 @@ bool rebuild_afresh(wall_system *walls)
     copy_field(walls->particles, walls->particles->reference, walls->particles->position, WEIR_FLUID);
     rebuild(walls, (diagnostics){0});
     return ragged;
+}
+
+void rebuild(wall_system *walls, diagnostics now)
+{
+    begin_rebuild(walls);
+    end_rebuild(walls, now);
 }
 
 void keep_neighbourhood(wall_system *walls, diagnostics now)

@@ -53,6 +53,9 @@ void guard_walls(wall_system *walls, diagnostics *now);
 void renew_neighbourhood(wall_system *walls);      /* for the particles as they lie, in the order that they have */
 void rebuild(wall_system *walls, diagnostics now); /* sorts them first, and drops those that are lost */
 bool rebuild_afresh(wall_system *walls); /* after they were put in new places; returns what survey_walls does */
+/* Its two halves, between which particles may be added, and no pass can have neighbours. */
+void begin_rebuild(wall_system *walls);
+void end_rebuild(wall_system *walls, diagnostics now);
 void keep_neighbourhood(wall_system *walls, diagnostics now); /* rebuilds if it must, and places the walls */
 
 #endif

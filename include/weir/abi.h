@@ -110,6 +110,8 @@ typedef struct weir_scene {
     uint32_t wants;          /* the solver's WEIR_WANTS_* */
     uint32_t state_exponent; /* of the solver's equation of state: see physics/state.h */
     double origin[3];        /* the user's coordinates of the point that positions are measured from */
+    int32_t open;            /* whether effects add and remove particles: see weir/population.h */
+    int32_t compressible;    /* whether the solver has set the sound speed */
 } weir_scene;
 
 #define WEIR_LATER(scene, member) ((scene)->size > offsetof(weir_scene, member) ? (scene)->member : 0)
@@ -156,6 +158,10 @@ typedef struct weir_pass {
 typedef struct weir_totals {
     double sum, least, most, count; /* of no particles: all zero */
 } weir_totals;
+
+typedef struct weir_position {
+    float at[3]; /* as the field position has it, with z = 0 in 2D */
+} weir_position;
 
 /* What `extend` is asked for. */
 enum {
@@ -215,6 +221,17 @@ struct weir_host {
     /* For effects: the greatest region_depth at which there is room for water, in m. It is 0 without a shape, and if no
      * side of the shape faces water. */
     float region_thickness;
+
+    /* For effects, in `populate`. A particle is marked where a real field is not zero. Newborn particles are at rest,
+     * and their plugins' fields are zero. What `collect` returns is of all ranks, and holds until its next call. */
+    void (*give_birth)(weir_host *, const weir_position *places, size_t count);
+    void (*remove)(weir_host *, const weir_field *marks);
+    const weir_position *(*collect)(weir_host *, const weir_field *marks, size_t *count);
+    void (*call_populate)(weir_host *); /* in any hook: `populate` is then called at the end of this step */
+    /* For every kind: from a position to the nearest wall in m, negative in a solid, and limited to the support. */
+    float (*wall_distance)(weir_host *, weir_position);
+    /* For every kind: copies into a `buffer`, for passes to read. Its address does not outlast a checkpoint. */
+    void *(*upload)(weir_host *, unsigned number, const void *data, size_t bytes);
 };
 
 /* ---- The five kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
@@ -228,6 +245,7 @@ typedef struct weir_solver {
     double support;              /* in spacings, for `auto`; 0 is 2.2 */
     double artificial_viscosity; /* for `auto`; 0 is 0.02 */
     uint32_t wants;              /* WEIR_WANTS_* */
+    void (*adopt)(weir_host *);  /* a program has written `pressure` between steps: takes that for its state */
 } weir_solver;
 
 typedef struct weir_boundary {
@@ -279,6 +297,23 @@ typedef struct weir_search {
     void (*find)(weir_host *, const weir_query *);
 } weir_search;
 
+/* Where an effect lets water in or out, in the user's coordinates. */
+enum {
+    WEIR_DRAINS = 1,  /* water can leave by it, so that the tank need not fill up */
+    WEIR_AIRTIGHT = 2 /* a full tank stays full */
+};
+
+typedef struct weir_opening {
+    uint32_t size, flags;
+    int32_t face;      /* of the tank: 0 for -x, 1 for +x, 2 for -y, ... It arrives as -1, for none */
+    uint32_t periodic; /* arrives with a bit for each periodic axis */
+    double low[3],
+        high[3];      /* the window; they arrive as the tank's corners, or NaN if that is no upright box at rest */
+    double depth;     /* m: the walls leave a duct this long behind the window */
+    double source[3]; /* the highest point at which water may come in; it arrives as NaN, for none */
+    double duration;  /* s: arrives as the run's, which may be infinite */
+} weir_opening;
+
 /* From ABI 1.1. A case has any number of effects, each with its own settings and private fields: see weir/effect.h. */
 typedef struct weir_effect {
     uint32_t size;
@@ -289,6 +324,15 @@ typedef struct weir_effect {
     /* m/s: the automatic reference speed is at least this. It comes before there are particles, and runs no pass. */
     float (*reference_speed)(weir_host *);
     const weir_field *shown; /* a private field that goes into the frames, under the section's name */
+
+    /* For effects that add and remove particles. */
+    void (*opening)(weir_host *, weir_opening *); /* first of all, when the scene has no origin, walls or speeds */
+    void (*before_step)(weir_host *);
+    void (*impose)(weir_host *,
+                   unsigned what); /* whenever the solver needs wall values, before the boundary's `extend` */
+    void (*lead)(weir_host *);     /* once the solver and the walls have moved the particles: may change position */
+    void (*populate)(weir_host *); /* at the start, and before each rebuild: its passes have no neighbours */
+    void (*born)(weir_host *);     /* after any effect has given birth: likewise */
 } weir_effect;
 
 typedef struct weir_plugin {

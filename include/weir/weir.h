@@ -111,6 +111,7 @@ typedef struct weir_summary {
     int64_t memory_bytes; /* that particles and lists hold on the device */
     int rank;
     int64_t halo_bytes, halo_messages; /* that this rank has sent to others while stepping */
+    int64_t entered, left;             /* particles + entered = present + left + removed */
 } weir_summary;
 
 /* The catalog must outlive the simulation; the config need not. `options` may be NULL. */

@@ -6,6 +6,7 @@
 #include <weir/physics/scaled.h>
 #include <weir/physics/state.h>
 #include <weir/physics/stress.h>
+#include <weir/population.h>
 
 struct settings {
     float sound_speed, courant, diffusion, damper, shifting, tension;
@@ -471,6 +472,12 @@ WEIR_PASS(adopt_pressure, WEIR_FLUID, READS(pressure), WRITES(gauge_pressure, de
     put(density, scene->density * (1.0f + pressure * (1.0f / MODULUS)));
 }
 
+WEIR_PASS(adopt_held_pressure, WEIR_FLUID, READS(standing, pressure, gauge_pressure), WRITES(gauge_pressure))
+{
+    put(gauge_pressure,
+        select(own(standing) == WEIR_HELD, own(pressure) - scene->background_pressure, own(gauge_pressure)));
+}
+
 /* A half space pushes with the weight of the water that it stands for, as far as the particle has a pressure. Here
  * pressure_behind_pair holds that weight, so the wall is asked for its force while there is none. */
 WEIR_PASS(clear_pressure, WEIR_FLUID, WRITES(pressure))
@@ -513,6 +520,11 @@ static void measure_lattice(const weir_scene *scene, struct settings *settings)
     settings->reach = fminf(scene->support, 1.21f / inward); /* a peaked kernel is stiffer than its support says */
 }
 
+static void adopt(weir_host *host)
+{
+    host->run(host, &adopt_pressure);
+}
+
 static void start(weir_host *host)
 {
     struct settings *settings = SETTINGS(host);
@@ -530,7 +542,7 @@ static void start(weir_host *host)
     measure_lattice(scene, settings);
 
     host->set_sound_speed(host, settings->speed);
-    host->run(host, &adopt_pressure);
+    adopt(host);
 }
 
 /* m: the step times the speed of a signal. Damping beyond the default shortens it. So does a half space, which is
@@ -564,12 +576,14 @@ static void step(weir_host *host)
         1.001f * signal_travel(scene, settings) / scene->full_dt - scene->top_speed; /* if the step is fixed */
     settings->speed = fmaxf(settings->sound_speed, fminf(settings->speed, stable));
     host->set_sound_speed(host, settings->speed);
+    if (scene->open)
+        host->run(host, &adopt_held_pressure);
     host->extend_walls(host, WEIR_SLIP_VELOCITY | WEIR_VELOCITY);
     if (PAIRED)
         host->run(host, &clear_pressure);
     host->find_wall_forces(host);
     host->run(host, &find_gradients);
-    if (scene->closed && settings->previous_dt == 0) {
+    if (scene->closed && !scene->open && settings->previous_dt == 0) {
         weir_totals fill = host->totals(host, FIELD(fill), WEIR_FLUID);
         settings->rest_fill = fill.count > 0 ? (float)(fill.sum / fill.count) : 1;
     }
@@ -595,7 +609,8 @@ WEIR_PLUGIN(.name = "consistent", .version = "1.0",
                         "Frontiere, Raskin and Owen 2017, J. Comput. Phys. 332, 160; "
                         "Sun et al. 2019, Comput. Methods Appl. Mech. Eng. 348, 912",
             WEIR_SOLVER_HOOKS(.start = start, .max_dt = max_dt, .step = step, .skin = 0.3f, .support = 2.6,
-                              .artificial_viscosity = 0.1, .wants = WEIR_WANTS_TENSION | WEIR_WANTS_FIRST_ORDER),
+                              .artificial_viscosity = 0.1, .wants = WEIR_WANTS_TENSION | WEIR_WANTS_FIRST_ORDER,
+                              .adopt = adopt),
             /* A factor would cancel in the correction, which renormalises already. */
             WEIR_OFFERS(WEIR_EQUATION_OF_STATE, WEIR_SCALED_SUMS),
             WEIR_SETTINGS(WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9,

@@ -152,6 +152,11 @@ WEIR_PASS(drift, WEIR_FLUID, READS(position, velocity, density, density_change),
     }
 }
 
+static void adopt(weir_host *host)
+{
+    host->run(host, &compress);
+}
+
 static void start(weir_host *host)
 {
     struct settings *settings = SETTINGS(host);
@@ -164,7 +169,7 @@ static void start(weir_host *host)
     if (settings->density == SUMMATION && host->scene->walls & WEIR_WALLS_SCALED)
         host->fail(host, "a summed density gains energy at a wall that scales the sums, as integral does; set "
                          "solver.wcsph.density = continuity");
-    host->run(host, &compress);
+    adopt(host);
 }
 
 static float max_dt(weir_host *host)
@@ -199,7 +204,7 @@ static void step(weir_host *host)
 WEIR_PLUGIN(.name = "wcsph", .version = "1.0", .summary = "Weakly compressible: pressure from an equation of state",
             .citation = "Monaghan 1994, J. Comput. Phys. 110, 399; Mueller, Charypar and Gross 2003, SCA, 154; "
                         "Molteni and Colagrossi 2009, Comput. Phys. Commun. 180, 861",
-            WEIR_SOLVER_HOOKS(.start = start, .max_dt = max_dt, .step = step, .skin = 0.3f),
+            WEIR_SOLVER_HOOKS(.start = start, .max_dt = max_dt, .step = step, .skin = 0.3f, .adopt = adopt),
             WEIR_OFFERS(WEIR_EQUATION_OF_STATE, WEIR_SCALED_SUMS),
             WEIR_SETTINGS(
                 WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9,

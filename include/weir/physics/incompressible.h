@@ -8,6 +8,7 @@
 
 #include <weir/physics/scaled.h>
 #include <weir/physics/stress.h>
+#include <weir/population.h>
 
 #define AIM 0.85 /* of the tolerance: a prediction misses some of the compression in a splash */
 
@@ -199,6 +200,12 @@ WEIR_PASS(predict_at_walls, WEIR_WALL, READS(velocity, wall_fill, pressure, appl
     improve_pressure(residual, diagonal_for(squares));
 }
 
+/* No pressure moves held particles, so their crowding is not the solve's error. */
+WEIR_PASS(excuse_held, WEIR_FLUID, READS(standing, compression), WRITES(compression))
+{
+    put(compression, select(own(standing) == WEIR_HELD, zero, own(compression)));
+}
+
 #define blended_pressure() (own(earlier_pressure) + ITERATION->blend * (own(applied_pressure) - own(earlier_pressure)))
 
 WEIR_PASS(end_solve, WEIR_FLUID, READS(velocity, earlier_velocity, applied_pressure, earlier_pressure),
@@ -226,6 +233,8 @@ WEIR_UNUSED static double predict(weir_host *host, const weir_pass *prediction, 
     host->run(host, prediction);
     if (host->scene->walls & WEIR_WALLS_SOLVED)
         host->run(host, &predict_at_walls);
+    if (WEIR_LATER(host->scene, open))
+        host->run(host, &excuse_held);
     weir_totals compression = host->totals(host, FIELD(compression), WEIR_FLUID);
     return compression.count > 0 ? compression.sum / compression.count : 0;
 }
@@ -363,7 +372,7 @@ WEIR_UNUSED static void begin_step(weir_host *host)
     complete_viscosity(host);
     host->run(host, &sum_neighbourhood);
     host->measure_loads(host, &sum_neighbourhood, FIELD(acceleration), 1);
-    if (host->scene->closed) {
+    if (host->scene->closed && !WEIR_LATER(host->scene, open)) {
         weir_totals fill = host->totals(host, FIELD(fill), WEIR_FLUID);
         ITERATION_OF(host)->rest_fill = fill.count > 0 ? (float)(fill.sum / fill.count) : 1;
     }

@@ -90,7 +90,7 @@ void job_run(const job_plan *plan, size_t index, job_result *result)
     weir_summary summary;
     bool finished =
         command_run_case(own->config, plan->catalog, plan->line, folder, own->name, &summary, &result->error);
-    result->wrote = summary.particles > 0 && result->error.status != WEIR_BAD_INPUT;
+    result->wrote = summary.dt > 0 && result->error.status != WEIR_BAD_INPUT;
     run_results run = {0};
     if (result->wrote && result->error.status != WEIR_INTERRUPTED && results_open(folder, &run, &result->error))
         measure_run(&run, finished, result->measures);

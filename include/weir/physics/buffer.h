@@ -1,0 +1,256 @@
+/* A buffer zone behind an opening (Tafuni et al. 2018, Comput. Methods Appl. Mech. Eng. 342, 604): the passes that
+ * lead its particles. They are fluid particles that the effect holds, so that every solver and wall meets them as
+ * water. Of velocity and pressure one is given, and the other continues that of the water before the opening.
+ *
+ * The opening is cut into lanes, each about a spacing wide, along which the particles travel. physics/opening.h has the
+ * hooks. */
+#ifndef WEIR_PHYSICS_BUFFER_H
+#define WEIR_PHYSICS_BUFFER_H
+
+#include <weir/effect.h>
+#include <weir/matrix.h>
+#include <weir/physics/state.h>
+#include <weir/population.h>
+
+enum { VELOCITY_GIVEN, PRESSURE_GIVEN, NOTHING_GIVEN /* water falls through freely */ };
+enum { LANE_VALUES = 4 /* a velocity and a pressure */ };
+
+/* An effect embeds it as the first member of its settings. Lengths are in m. */
+typedef struct buffer_zone {
+    const float *table;                       /* on the device: what is given, lane by lane */
+    float middle[3], inward[3], across[2][3]; /* of the opening */
+    float half[2];                            /* its widths */
+    int lanes[2];
+    float jet_length;   /* by which it is deeper while nothing is given */
+    float gap, depth;   /* between the particles of a lane; of the zone */
+    float up[3], level; /* its water stands this far above the middle; WEIR_FAR if all of it is wet */
+    float gain, surge;  /* the table's velocity counts `gain` times, and `surge` is added inwards */
+    uint8_t given, is_nozzle, emptied;
+    uint8_t what; /* WEIR_PRESSURE or WEIR_VELOCITY or both: that which is being imposed */
+} buffer_zone;
+#define ZONE ((const buffer_zone *)settings) /* in a pass */
+#define ZONE_OF(host) ((buffer_zone *)(host)->settings)
+
+WEIR_FIELD(real, in_zone, WEIR_PERSISTENT);
+WEIR_FIELD(vector, place, WEIR_SCRATCH); /* before the step */
+WEIR_FIELD(vector, seen_velocity, WEIR_SCRATCH);
+WEIR_FIELD(real, seen_pressure, WEIR_SCRATCH); /* Pa above the background */
+WEIR_FIELD(real, contact, WEIR_SCRATCH);       /* sum V W over the free water, and with its pressure and strain */
+WEIR_FIELD(real, contact_pressure, WEIR_SCRATCH);
+WEIR_FIELD(real, contact_strain, WEIR_SCRATCH);
+WEIR_FIELD(real, departed, WEIR_SCRATCH);
+
+typedef struct zone_place {
+    real behind, along[2], height; /* from the opening's middle */
+    vector aside;
+} zone_place;
+
+WEIR_INLINE zone_place in_frame(const buffer_zone *zone, vector position)
+{
+    vector r = subtract(position, uniform(zone->middle));
+    real behind = -dot(r, uniform(zone->inward));
+    zone_place result = {behind,
+                         {dot(r, uniform(zone->across[0])), dot(r, uniform(zone->across[1]))},
+                         dot(r, uniform(zone->up)),
+                         add_scaled(r, uniform(zone->inward), behind)};
+    return result;
+}
+
+/* One value of the table, bilinear between the lanes' middles. */
+WEIR_INLINE real look_up(const buffer_zone *zone, zone_place at, int value)
+{
+    real result = zero;
+    for (int lane = 0; lane < WEIR_LANES; lane++) {
+        int cell[2], next[2];
+        float part[2];
+        for (int k = 0; k < 2; k++) {
+            float index = (0.5f + 0.5f * WEIR_LANE(at.along[k], lane) / zone->half[k]) * (float)zone->lanes[k] - 0.5f;
+            index = index > -0.5f ? index < (float)zone->lanes[k] - 0.5f ? index : (float)zone->lanes[k] - 0.5f : -0.5f;
+            next[k] = zone->lanes[k] > 1;
+            cell[k] = (int)index < zone->lanes[k] - 1 - next[k] ? (int)index : zone->lanes[k] - 1 - next[k];
+            part[k] = index - (float)cell[k];
+        }
+        const float *near = zone->table + (size_t)(cell[1] * zone->lanes[0] + cell[0]) * LANE_VALUES + value;
+        const float *far = near + (size_t)next[1] * zone->lanes[0] * LANE_VALUES;
+        size_t step = (size_t)next[0] * LANE_VALUES;
+        float first = near[0] + part[0] * (near[step] - near[0]), second = far[0] + part[0] * (far[step] - far[0]);
+        WEIR_LANE(result, lane) = first + part[1] * (second - first);
+    }
+    return result;
+}
+
+WEIR_INLINE vector given_velocity(const buffer_zone *zone, zone_place at)
+{
+    vector tabled =
+        make_vector(look_up(zone, at, 0), look_up(zone, at, 1), WEIR_DIMENSION == 3 ? look_up(zone, at, 2) : zero);
+    return add_scaled(scale(tabled, zone->gain), uniform(zone->inward), zone->surge);
+}
+
+/* Pa above the background. */
+WEIR_INLINE real given_pressure(const weir_scene *scene, const buffer_zone *zone, zone_place at)
+{
+    if (zone->level == WEIR_FAR)
+        return look_up(zone, at, 3);
+    return -scene->density * dot(uniform(scene->gravity), uniform(zone->up)) * max(zone->level - at.height, zero);
+}
+
+/* Free water counts wholly. Held water counts a little if it lies further in, which hands values on to the rear. */
+#define weight_of(n)                                                                                                   \
+    (scene->volume * (n).w *                                                                                           \
+     select(other(standing, n) != WEIR_HELD, 1.0f,                                                                     \
+            clamp(-0.05f / scene->spacing * dot((n).r, uniform(ZONE->inward)), zero, 0.05f)))
+#define sideways(r) add_scaled(r, uniform(ZONE->inward), -dot(r, uniform(ZONE->inward)))
+
+/* The water's values, unchanged along the normal but for its weight, and to first order across it: a plain mean would
+ * flatten a profile at walls and surfaces. */
+WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position), NEIGHBOURS(standing, velocity, pressure, density),
+          WRITES(seen_velocity, seen_pressure, contact, contact_pressure, contact_strain))
+{
+    real touch = zero, touch_pressure = zero, strain = zero,
+         datum = splat(scene->hydrostatic * scene->background_pressure);
+    mask held = own(in_zone) > 0.0f;
+    if (any(held)) {
+        real sum = splat(tiny), pressure = zero, least = zero;
+        vector centroid = zero_vector, velocity = zero_vector;
+        weir_matrix spread = zero_matrix;
+        WEIR_NEIGHBOURS (n) {
+            real weight = weight_of(n), of_free = select(other(standing, n) != WEIR_HELD, weight, zero);
+            sum += weight, touch += of_free;
+            touch_pressure += of_free * (other(pressure, n) - datum);
+            strain += of_free * (other(density, n) / scene->density - 1.0f);
+            centroid = add_scaled(centroid, sideways(n.r), weight);
+            spread = matrix_add_outer(spread, scale(sideways(n.r), weight), sideways(n.r));
+        }
+        centroid = scale(centroid, 1.0f / sum / scene->spacing);
+        spread = matrix_add_outer(matrix_scale(spread, 1.0f / sum / (scene->spacing * scene->spacing)),
+                                  scale(centroid, -1.0f), centroid);
+        vector tilt = matrix_times(matrix_inverse(matrix_blend(spread, splat(1.0f), splat(0.02f))), centroid);
+        tilt = scale(tilt, 1.0f / max(dot(tilt, centroid), 1.0f)); /* far from the water it would magnify noise */
+        WEIR_NEIGHBOURS (n) {
+            real weight = weight_of(n) / sum * (1.0f + dot(tilt, add_scaled(centroid, n.r, -1.0f / scene->spacing)));
+            real head = scene->hydrostatic * scene->density * dot(uniform(scene->hydrostatic_gravity), n.r);
+            velocity = add_scaled(velocity, other(velocity, n), weight);
+            pressure += weight * (other(pressure, n) - datum + head);
+            least = min(least, select(n.live, other(pressure, n), zero));
+        }
+        /* Into a dry tank water comes as through a slot. */
+        if (ZONE->given == PRESSURE_GIVEN) {
+            real push = max(given_pressure(scene, ZONE, in_frame(ZONE, own(position))), zero);
+            velocity = select_vector(sum > 1e-5f, velocity,
+                                     scale(uniform(ZONE->inward), 0.6f * root(2.0f * push / scene->density)));
+        }
+        put(seen_velocity, select_vector(held, velocity, zero_vector));
+        put(seen_pressure, select(held, max(pressure, least - datum), zero));
+    }
+    put(contact, select(held, touch, zero));
+    put(contact_pressure, select(held, touch_pressure, zero));
+    put(contact_strain, select(held, strain, zero));
+}
+
+#define led_velocity(at) (ZONE->given == VELOCITY_GIVEN ? given_velocity(ZONE, at) : own(seen_velocity))
+
+WEIR_PASS(impose_values, WEIR_FLUID, READS(in_zone, position, velocity, pressure, density),
+          READS(seen_velocity, seen_pressure, contact), WRITES(velocity, pressure, density))
+{
+    mask held = own(in_zone) > 0.0f;
+    if (!any(held))
+        return;
+    zone_place at = in_frame(ZONE, own(position));
+    if (ZONE->what & WEIR_VELOCITY) {
+        /* Water behind a nozzle is to meet a body at rest, and not one that draws it along. */
+        real rear = ZONE->is_nozzle
+                        ? clamp(3.0f * at.behind / ZONE->depth - 1.5f, zero, 1.0f) * min(100.0f * own(contact), 1.0f)
+                        : zero;
+        put(velocity, select_vector(held, scale(led_velocity(at), 1.0f - rear), own(velocity)));
+    }
+    if (!(ZONE->what & WEIR_PRESSURE))
+        return;
+    real pressure = own(seen_pressure);
+    if (ZONE->given == PRESSURE_GIVEN) {
+        /* Water that comes from a reservoir pays for its speed, or it would gather speed without end. */
+        real entering = scene->closed ? zero : max(dot(own(seen_velocity), uniform(ZONE->inward)), zero);
+        pressure = given_pressure(scene, ZONE, at);
+        pressure = scene->hydrostatic * max(pressure - 0.5f * scene->density * square(entering), min(pressure, zero));
+    }
+    pressure += scene->hydrostatic * scene->background_pressure;
+    put(pressure, select(held, pressure, own(pressure)));
+    if (scene->compressible)
+        put(density, select(held, scene->density * (1.0f + strain_of_pressure(scene, pressure)), own(density)));
+}
+
+WEIR_PASS(note_places, WEIR_FLUID, READS(in_zone, position), WRITES(place))
+{
+    if (any(own(in_zone) > 0.0f))
+        put(place, own(position));
+}
+
+WEIR_INLINE mask lies_in_zone(const weir_scene *scene, const buffer_zone *zone, zone_place at)
+{
+    if (zone->is_nozzle)
+        return (at.behind > 0.0f) & (at.behind < zone->depth) &
+               (dot(at.aside, at.aside) < square(splat(zone->half[0])));
+    float margin = 0.5f * scene->spacing;
+    return (at.behind > 0.0f) & (absolute(at.along[0]) < zone->half[0] + margin) &
+           (absolute(at.along[1]) < zone->half[1] + margin);
+}
+
+/* Moves the zone's particles along their lanes, and frees those that have come through. Water that crosses the other
+ * way is taken in, unless the given velocity is against it: then the zone is a wall, which puts it back. */
+WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocity, place, seen_velocity),
+          WRITES(in_zone, standing, position, velocity))
+{
+    vector position = own(position), velocity = own(velocity), inward = uniform(ZONE->inward);
+    zone_place at = in_frame(ZONE, position);
+    mask mine = own(in_zone) > 0.0f, intrudes = (own(standing) == WEIR_INSIDE) & lies_in_zone(scene, ZONE, at);
+    if (!any(mine | intrudes))
+        return;
+    if (ZONE->given != NOTHING_GIVEN && any(mine)) {
+        vector led = led_velocity(in_frame(ZONE, own(place)));
+        velocity = select_vector(mine, led, velocity);
+        position = select_vector(mine, add_scaled(own(place), inward, scene->dt * dot(led, inward)), position);
+    }
+    mask taken = intrudes;
+    if (ZONE->given == VELOCITY_GIVEN && any(intrudes)) {
+        real way = at.behind, speed = dot(given_velocity(ZONE, at), inward);
+        vector out = inward;
+        if (ZONE->is_nozzle) {
+            real to_side = ZONE->half[0] - length(at.aside), to_rear = ZONE->depth - at.behind;
+            out = select_vector(min(to_side, to_rear) < way,
+                                select_vector(to_side < to_rear, direction_of(at.aside), scale(inward, -1.0f)), out);
+            speed = select(min(to_side, to_rear) < way, zero, speed);
+            way = min(way, min(to_side, to_rear));
+        }
+        mask refused = intrudes & (speed >= min(ZONE->surge, zero));
+        position = add_scaled(position, out, select(refused, way + 0.02f * scene->spacing, zero));
+        velocity = add_scaled(velocity, out, select(refused, max(speed - dot(velocity, out), zero), zero));
+        taken = intrudes & (speed < min(ZONE->surge, zero));
+    }
+    mask stays = taken | (mine & (in_frame(ZONE, position).behind > 0.0f));
+    put(position, position);
+    put(velocity, velocity);
+    put(in_zone, select(stays, 1.0f, zero));
+    put(standing, select(stays, ZONE->given == NOTHING_GIVEN ? WEIR_OUTSIDE : WEIR_HELD,
+                         select(mine, WEIR_INSIDE, own(standing))));
+}
+
+/* Past the rear, over the level, or at the start in a nozzle's way. */
+WEIR_PASS(find_departed, WEIR_FLUID, READS(in_zone, standing, position), WRITES(in_zone, departed))
+{
+    zone_place at = in_frame(ZONE, own(position));
+    mask beyond = (at.behind >
+                   (ZONE->emptied ? -WEIR_FAR : ZONE->depth + (ZONE->given == NOTHING_GIVEN ? ZONE->jet_length : 0))) |
+                  (at.height > ZONE->level + 0.5f * scene->spacing);
+    mask gone = (own(in_zone) > 0.0f) & beyond;
+    if (ZONE->emptied)
+        gone = gone | ((own(standing) == WEIR_INSIDE) & lies_in_zone(scene, ZONE, at));
+    put(departed, select(gone, 1.0f, zero));
+    put(in_zone, select(gone, zero, own(in_zone)));
+}
+
+WEIR_PASS(hold_newborn, WEIR_FLUID, READS(newborn, in_zone, standing), WRITES(in_zone, standing))
+{
+    put(in_zone, max(own(in_zone), own(newborn)));
+    put(standing, select(own(newborn) > 0.0f, WEIR_HELD, own(standing)));
+}
+
+#endif
