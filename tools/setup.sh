@@ -4,7 +4,8 @@
 # shellcheck disable=SC2034  # the scripts that source this file use the lists
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libinih-dev libcsv-dev libicu-dev libmuparser-dev
     zlib1g-dev libjansson-dev libglib2.0-dev libassimp-dev gnuplot-nox)
-test_packages=(g++ libcmocka-dev libopenmpi-dev openmpi-bin meshio-tools povray locales groff-base dpkg-dev file gdb)
+test_packages=(g++ libcmocka-dev libopenmpi-dev openmpi-bin meshio-tools povray locales groff-base dpkg-dev file gdb
+    python3-venv)
 if ! grep -qs '^ID.*ubuntu' /etc/os-release; then
     test_packages+=(chromium) # Ubuntu has it only as a snap; without it the browser tests are skipped
 fi
@@ -51,6 +52,16 @@ build() {
     cmake -S . -B "$1" --log-level=WARNING "${@:2}"
     cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
+
+# python_environment: makes build-python/, with what the Python code's tests and checks need. Two may ask at once.
+python_environment() (
+    mkdir -p build-python
+    exec 9>build-python/lock && flock 9
+    cmp -s {tools/python,build-python}/requirements.txt && return
+    python3 -m venv build-python
+    build-python/bin/pip install --quiet --no-compile --disable-pip-version-check -r tools/python/requirements.txt
+    cp tools/python/requirements.txt build-python
+)
 
 # run_tests FOLDER [CTEST_OPTION...]
 run_tests() {

@@ -188,6 +188,9 @@ static void take_effect(weir_simulation *sim, field *written)
     particle_data *particles = &sim->particles;
     if (written == particles->pressure && sim->solver->hooks.solver.adopt)
         CALL_HOOK(sim->solver, solver, adopt);
+    else if (written == particles->pressure)
+        say(sim->run.log, WEIR_WARNING, "%s does not adopt a written pressure; its next step finds its own",
+            sim->solver->plugin->name);
     if (written == particles->position) {
         sim->walls.drift = INFINITY;
         rebuild_afresh(&sim->walls);

@@ -154,6 +154,8 @@ WEIR_PASS(drift, WEIR_FLUID, READS(position, velocity, density, density_change),
 
 static void adopt(weir_host *host)
 {
+    if (SETTINGS(host)->density == SUMMATION)
+        host->warn(host, "a summed density does not adopt a written pressure; the next step finds its own");
     host->run(host, &compress);
 }
 
@@ -169,7 +171,7 @@ static void start(weir_host *host)
     if (settings->density == SUMMATION && host->scene->walls & WEIR_WALLS_SCALED)
         host->fail(host, "a summed density gains energy at a wall that scales the sums, as integral does; set "
                          "solver.wcsph.density = continuity");
-    adopt(host);
+    host->run(host, &compress);
 }
 
 static float max_dt(weir_host *host)

@@ -2,13 +2,15 @@ set(WEIR_NVCC "") # this plugin runs on the CPU alone
 weir_add_plugin(fixture_troubled troubled.c OUTPUT_NAME troubled)
 set_target_properties(fixture_troubled PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 
-add_executable(mpi_batch batch.c)
-set_target_properties(mpi_batch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(mpi_batch PRIVATE weir)
+foreach(name batch rewrite)
+  add_executable(mpi_${name} ${name}.c)
+  set_target_properties(mpi_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(mpi_${name} PRIVATE weir)
+endforeach()
 
 foreach(name flows command)
   weir_add_test(mpi_${name} test_${name}.c LIBRARIES weir_test_flow weir_tools)
-  add_dependencies(test_mpi_${name} weir_command mpi_batch fixture_troubled fixture_soaking fixture_trailing devices_modules)
+  add_dependencies(test_mpi_${name} weir_command mpi_batch mpi_rewrite fixture_troubled fixture_soaking fixture_trailing devices_modules)
   target_compile_definitions(test_mpi_${name} PRIVATE MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so")
   set_tests_properties(mpi_${name} PROPERTIES PROCESSORS 4) # ranks that wait for a core slow all the others
 endforeach()

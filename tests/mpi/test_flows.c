@@ -179,6 +179,16 @@ static void a_wall_particle_is_written_once(void **state)
     frame_free(&walls);
 }
 
+static void a_program_writes_and_saves_across_the_ranks(void **state)
+{
+    (void)state;
+    const char *rewrite =
+        formatted("'" BUILD_FOLDER "/tests/mpi/mpi_rewrite' '%s' state", write_scratch("rewrite.ini", DAM));
+    double alone = strtod(assert_succeeds("%s", rewrite), NULL);
+    assert_between(alone / (576 * 575 / 2.0), 0.4, 0.5); /* the column now stands at the far end */
+    assert_near(strtod(assert_succeeds(MPIRUN " -n 3 %s", rewrite), NULL) / alone, 1, 1e-5);
+}
+
 int main(void)
 {
     if (!can_launch())
@@ -186,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_dam_break_with_every_solver_and_wall),
                                        cmocka_unit_test(features_on_three_ranks_with_an_exact_resume),
                                        cmocka_unit_test(probes_and_totals_agree),
+                                       cmocka_unit_test(a_program_writes_and_saves_across_the_ranks),
                                        cmocka_unit_test(a_wall_particle_is_written_once),
                                        cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};
     return cmocka_run_group_tests(tests, run_features, NULL);
