@@ -91,6 +91,24 @@ static float openness(const wall_view *view, const probe_arguments *gauge, float
     return (float)open / (float)count;
 }
 
+/* A wave stretches the top layer in its troughs and thickens it in its crests, so half a spacing over the top particle
+ * reads its height several percent too low. Where no wall takes a part of the kernel sum, the surface is where that is
+ * one half. It falls by about 1.5 in a support radius. */
+static double half_filled_level(wall_system *walls, const probe_arguments *gauge, double end, buffer *terms)
+{
+    const weir_scene *scene = &walls->run->scene;
+    const double lowest[3] = {-INFINITY, -INFINITY, -INFINITY}, highest[3] = {INFINITY, INFINITY, INFINITY};
+    probe_arguments given = {.at = point_along(gauge->at, gauge->direction, (float)end),
+                             .radius = scene->support,
+                             .region = region_now(walls, -1, lowest, highest)};
+    if (walls_side(&walls->shapes->view, given.at, scene->support).wall.distance < 0.9f * scene->support)
+        return end;
+    weir_totals totals[TERMS];
+    scan_water(walls->lists, "probe_point", given, terms, TERMS, totals);
+    double change = (totals[0].sum - 0.5) * scene->support / 1.5;
+    return fabs(change) < 0.5 * scene->spacing ? end + change : end; /* else it is no level surface */
+}
+
 /* A height ignores spray: a particle counts if it has a third of the neighbours that it would have in deep water, less
  * those whose place a wall takes. */
 static double surface_height(wall_system *walls, probe_arguments gauge, buffer *terms)
@@ -101,7 +119,7 @@ static double surface_height(wall_system *walls, probe_arguments gauge, buffer *
     double end = water_end(walls, gauge, terms);
     float open = openness(view, &gauge, isnan(end) ? gauge.low + view->spacing : (float)end - view->spacing / 2);
     gauge.least_neighbours *= fmaxf(open, 0.35f);
-    return open < 1 ? water_end(walls, gauge, terms) : end;
+    return open < 1 ? water_end(walls, gauge, terms) : isnan(end) ? end : half_filled_level(walls, &gauge, end, terms);
 }
 
 /* A gauge is the stretch of the vertical that lies between the solids under and over its point. Where the water fills

@@ -1,5 +1,7 @@
-/* A sponge layer: a drag that grows with the square of the way into its region, so that waves enter it unreflected and
- * die out there (Israeli and Orszag 1981). */
+/* A sponge layer: a drag that grows smoothly along the way into its region, so that waves enter it unreflected and die
+ * out there (Israeli and Orszag 1981). A stronger drag reflects at its front, and a weaker one lets the far wall's echo
+ * out. By linear theory the power 1.5 and the automatic rate reflect under 3% of any wave that is no longer than the
+ * layer. */
 #include <weir/effect.h>
 
 struct settings {
@@ -12,7 +14,7 @@ struct settings {
 WEIR_PASS(drag, WEIR_FLUID, READS(velocity, region_depth), WRITES(effect_acceleration))
 {
     real way = settings->thickness > 0 ? min(own(region_depth) / settings->thickness, 1.0f) : splat(1.0f);
-    real rate = settings->rate * square(way);
+    real rate = settings->rate * way * root(way);
     put(effect_acceleration,
         scale(subtract(uniform(settings->velocity), own(velocity)), rate / (1.0f + rate * scene->full_dt)));
 }
@@ -24,7 +26,7 @@ static void start(weir_host *host)
     if (!isnan(settings->rate))
         return;
     if (settings->thickness > 0)
-        settings->rate = 8 * host->scene->reference_speed / settings->thickness;
+        settings->rate = 6 * host->scene->reference_speed / settings->thickness;
     else
         host->fail(host, "a sponge needs a shape, such as min and max; to damp everywhere, give it a rate");
 }
@@ -38,5 +40,5 @@ WEIR_PLUGIN(.name = "sponge", .version = "1.0", .summary = "Absorbs the waves th
             .citation = "Israeli and Orszag 1981, J. Comput. Phys. 41, 115",
             WEIR_EFFECT_HOOKS(.start = start, .accelerate = accelerate),
             WEIR_SETTINGS(WEIR_NUMBER(rate, "1/s", "auto", 0, 1e9,
-                                      "Of damping, at the far end. Automatic: 8 reference speeds over the thickness"),
+                                      "Of damping, at the far end. Automatic: 6 reference speeds over the thickness"),
                           WEIR_VECTOR(velocity, "m/s", "0 0 0", "That to which the water is drawn")))
