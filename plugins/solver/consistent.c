@@ -17,6 +17,7 @@ struct settings {
     float reach;                    /* m: sets the step */
     float rest_fill;                /* 1, or in a full tank the mean, which no pressure can change */
     float previous_dt;
+    float second_inward; /* 1/m: the size of `inward` in the second layer of the lattice */
 };
 
 WEIR_FIELD(real, gauge_pressure, WEIR_PERSISTENT); /* Pa above the background, without the damper's part */
@@ -278,13 +279,17 @@ WEIR_INLINE blend blend_gradients(const weir_scene *scene, const struct settings
     return result;
 }
 
-/* Particles drift from crowds to gaps, as fast as the flow disorders them (Sun et al. 2019; Michel et al. 2022). */
+/* Particles drift from crowds to gaps, as fast as the flow disorders them (Sun et al. 2019; Michel et al. 2022). Near a
+ * surface the air is no such gap. But one that is `covered` may close a gap under the top layer: else that layer comes
+ * loose, rolls up in tiny breakers, and damps every wave. */
 WEIR_INLINE vector shift_for(const weir_scene *scene, const struct settings *settings, vector crowding,
-                             weir_matrix gradient, vector outward, real surface_in_reach, real fullness)
+                             weir_matrix gradient, vector outward, real surface_in_reach, real covered, real fullness)
 {
     real speed = scene->support * min(settings->shifting * shear_rate(gradient), 0.1f / scene->full_dt);
     vector shift = scale(crowding, -speed * scene->support);
-    shift = add_scaled(shift, outward, -surface_in_reach * max(zero, dot(shift, outward)));
+    real rising = max(zero, dot(shift, outward));
+    real closing = covered * max(zero, rising - speed * scene->support * settings->second_inward);
+    shift = add_scaled(shift, outward, surface_in_reach * (closing - rising));
     return scale(shift, ramp(fullness, 0.45f, 0.55f) * min(1.0f, 0.25f * speed / max(length(shift), tiny)));
 }
 
@@ -341,8 +346,9 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, pressure, next_pressure, inwa
     if (scene->walls & WEIR_WALLS_PUSH)
         acceleration = add(acceleration, own(wall_acceleration));
 
+    real covered = (1.0f - push.symmetric_part) * ramp(own(fullness), 0.88f, 0.95f);
     vector shift = shift_for(scene, settings, add_scaled(own(inward), close, 0.2f), own(velocity_gradient), outward,
-                             ramp(scene->volume * exposed, 0, 0.001f), own(fullness));
+                             ramp(scene->volume * exposed, 0, 0.001f), covered, own(fullness));
     if (PAIRED) { /* a half space is too rough a guess to be drawn towards */
         vector towards = direction_of(own(pair_gradient));
         shift =
@@ -502,7 +508,7 @@ WEIR_PASS(solve_walls, WEIR_WALL, READS(wall_fill, wall_gravity), NEIGHBOURS(pre
 static void measure_lattice(const weir_scene *scene, struct settings *settings)
 {
     int reach = (int)(scene->support / scene->spacing), deep = WEIR_DIMENSION == 3 ? reach : 0;
-    float inward = 0, top = 0, second = 0;
+    float inward = 0, top = 0, second = 0, second_inward = 0;
     for (int below = -1; below <= reach; below++)
         for (int i = -reach; i <= reach; i++)
             for (int k = -deep; k <= deep; k++) {
@@ -512,7 +518,9 @@ static void measure_lattice(const weir_scene *scene, struct settings *settings)
                 second += weight * distance * distance / WEIR_DIMENSION;
                 top += below < 0 ? 0 : weight * distance * distance / WEIR_DIMENSION;
                 inward += below < 0 ? 0 : weight * (float)below * scene->spacing;
+                second_inward += weight * (float)below * scene->spacing;
             }
+    settings->second_inward = second_inward;
     settings->surface_weight = 0.5f / (inward * scene->spacing);
     settings->exposed = top + 0.4f * (second - top);
     settings->covered = top + 0.7f * (second - top);
