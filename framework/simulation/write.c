@@ -168,7 +168,7 @@ static void scatter(particle_data *particles, field *which, const float *rows)
     SCOPED size_t *received = host_memory(run, ranks, sizeof *received);
     SCOPED float *mine = host_memory(run, count, width * sizeof *mine);
     SCOPED float *columns = download_field(particles, which, WEIR_FLUID);
-    if (failed(run))
+    if (!inside || !rows || failed(run))
         return;
     received[0] = count;
     if (run->ranks->rank)

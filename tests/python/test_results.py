@@ -44,6 +44,14 @@ def test_earlier_results_are_replaced_only_by_force() -> None:
         weir.run("dam.ini", forse=True)
 
 
+def test_a_replaced_run_does_not_show_the_earlier_report() -> None:
+    earlier = weir.run("dam.ini", {"simulation.steps": 2}, output="out")._repr_mimebundle_()
+    assert "fixed-ghost" in earlier["text/html"]
+    run = weir.Simulation("dam.ini", {"pipeline.boundary": "mirror", "simulation.steps": 2}).run("out", force=True)
+    assert list(run._repr_mimebundle_()) == ["image/png"]
+    assert "mirror" in run.report.path.read_text()
+
+
 def test_a_folder_of_release_0_1_0_loads() -> None:
     run = weir.load(RELEASE / "shipped")
     assert len(run.frames) == 3 and len(run.frames[-1]["pressure"]) == run.summary["particles"]

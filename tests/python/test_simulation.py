@@ -42,7 +42,6 @@ def test_a_run_in_this_process_writes_the_commands_files(sim: weir.Simulation) -
     ours, theirs = sim.run("ours", lambda sim: seen.append(sim.steps)), weir.run("dam.ini")
     for name in ("series.csv", "config.ini", "frames/fluid_00003.vtu"):
         assert (ours.folder / name).read_bytes() == (theirs.folder / name).read_bytes()
-    assert "<html" in ours.report.path.read_text() and "text/html" in theirs._repr_mimebundle_()
     assert seen == list(range(1, theirs.summary["steps"] + 1))
 
 

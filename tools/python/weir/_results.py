@@ -34,7 +34,8 @@ class Report:
 
     def _repr_html_(self) -> str:
         # In the notebook itself, so that it shows on any server and stays when the folder is gone.
-        page = html.escape(self.path.read_text("utf-8", "replace"))
+        # Without a base of its own, a link to one of its sections would open the notebook's page.
+        page = html.escape(self.path.read_text("utf-8", "replace") + '<base href="about:srcdoc">')
         style = f"width: 100%; height: {int(self.height)}px; border: 1px solid #ccc"
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
@@ -120,15 +121,20 @@ class Run(Results):
         own = self.folder / "run-report.html"
         return own if own.exists() else super()._report_path
 
+    def _has_report(self) -> bool:
+        """`Simulation.run` writes none, and may leave that of a run which it has replaced."""
+        report, series = self._report_path, self.folder / "series.csv"
+        return report.exists() and report.stat().st_mtime >= series.stat().st_mtime
+
     @property
     def report(self) -> Report:
         """`weir report` writes it now, if the run left none."""
-        if not self._report_path.exists():
+        if not self._has_report():
             run_command(["report", "--", str(self.folder)])
         return Report(self._report_path)
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        if self._report_path.exists():
+        if self._has_report():
             return {"text/html": self.report._repr_html_()}
         return {"image/png": self.frames[-1]._repr_png_()} if self.frames else {}
 
