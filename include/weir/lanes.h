@@ -110,10 +110,12 @@ WEIR_INLINE real root(real value)
     return value;
 }
 
-/* By the exponent, for normal numbers. Pair loops are short of multipliers, and not of adders. */
+/* By the exponent, for normal numbers. Pair loops are short of multipliers, and not of adders. The bits are unsigned,
+ * or UBSan would test each lane for overflow, which makes a pair loop four times as slow. */
 WEIR_INLINE real weir_halve(real value)
 {
-    return (real)((whole)value - (1 << 23));
+    typedef uint32_t bits __attribute__((vector_size(sizeof(real))));
+    return (real)((bits)value - (1U << 23));
 }
 
 /* The hardware's estimate and one Newton step: good to rounding, for values above zero. */

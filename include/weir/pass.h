@@ -226,14 +226,16 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
     } while (0)
 
 /* On the fast devices, pair loops have a copy of their own for each of the two common kernels at constant support, and
- * on the widest vectors at adaptive support too. */
-#ifdef __CUDACC__
-#define WEIR_HAS_COPY(adapts) (!(adapts))
+ * on the widest vectors at adaptive support too. Sanitized builds do with one, and compile twice as fast. */
+#if defined(__CUDACC__)
+#define WEIR_HAS_COPY(type, adapts) (!(adapts))
+#elif defined(__SANITIZE_ADDRESS__)
+#define WEIR_HAS_COPY(type, adapts) (WEIR_LANES >= 8 && (type) == WEIR_WENDLAND && !(adapts))
 #else
-#define WEIR_HAS_COPY(adapts) (WEIR_LANES >= ((adapts) ? 16 : 8))
+#define WEIR_HAS_COPY(type, adapts) (WEIR_LANES >= ((adapts) ? 16 : 8))
 #endif
 #define WEIR_COPY(name, set, type, adapts)                                                                             \
-    if (loops && WEIR_HAS_COPY(adapts) && WEIR_LAUNCH->scene.adaptive == (adapts) &&                                   \
+    if (loops && WEIR_HAS_COPY(type, adapts) && WEIR_LAUNCH->scene.adaptive == (adapts) &&                             \
         WEIR_LAUNCH->scene.kernel == (type)) {                                                                         \
         WEIR_FOR_ITEMS(index, WEIR_LANES) WEIR_CALL(name, set, type, adapts, WEIR_LAUNCH, index);                      \
         return;                                                                                                        \
