@@ -47,6 +47,8 @@ static sheet counts_of(const run_results *run)
 {
     static const sheet_column columns[] = {
         {"particles", "fluid", "particles", "At the start.", 1, 0, IN_PAGE},
+        {"entered", "entered", "", "Particles that came in through inlets and outlets.", 1, 0, IN_PAGE},
+        {"left", "left", "", "Those that went out through them.", 1, 0, IN_PAGE},
         {"steps", "steps", "", "Time steps taken.", 1, 0, IN_PAGE},
         {"penetrated", "crossed", "a wall", "Particles whose centre ever crossed a wall.", 1, 0, IN_PAGE},
         {"corrected", "put", "back", "Times that a safeguard put a particle back.", 1, 0, IN_PAGE},

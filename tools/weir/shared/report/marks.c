@@ -8,7 +8,7 @@
 typedef struct marker {
     const run_results *run;
     const char *section;
-    bounds scene; /* its walls and water, without the view's margin */
+    bounds scene; /* a box tank, or else all that is shown */
     frame walls;  /* at the start */
     scene_mark mark;
 } marker;
@@ -24,24 +24,9 @@ static bool is_set_to(const marker *pen, const char *key, const char *word)
     return strcmp(setting(pen, key), word) == 0;
 }
 
-/* Reads on from `*text`. What is missing, or is a word or a formula, is taken from `otherwise`. */
-static point next_point(const char **text, int dimension, point otherwise)
-{
-    double along[3] = {otherwise.x, otherwise.y, otherwise.z};
-    for (int axis = 0; axis < dimension; axis++) {
-        char *end;
-        const char *start = *text + strspn(*text, ", ");
-        double number = strtod(start, &end);
-        if (end == start)
-            break;
-        along[axis] = number, *text = end;
-    }
-    return (point){along[0], along[1], along[2]};
-}
-
 static point point_setting(const marker *pen, const char *key, point otherwise)
 {
-    return next_point(&(const char *){setting(pen, key)}, pen->run->dimension, otherwise);
+    return results_point(pen->run, phrase("%s.%s", pen->section, key), otherwise);
 }
 
 static point middle_of(bounds box)
@@ -83,9 +68,14 @@ static point across(point direction)
     return unit(outer(direction, fabs(direction.z) < 0.7 ? (point){0, 0, 1} : (point){1, 0, 0}));
 }
 
+static double arrow_length(const marker *pen)
+{
+    return 0.04 * norm(minus(pen->scene.high, pen->scene.low));
+}
+
 static void add_arrow(marker *pen, point from, point direction)
 {
-    double length = 0.04 * norm(minus(pen->scene.high, pen->scene.low));
+    double length = arrow_length(pen);
     point tip = plus(from, scaled(direction, length)), neck = between(from, tip, 0.7);
     add_line(pen, from, tip);
     add_line(pen, tip, plus(neck, scaled(across(direction), 0.15 * length)));
@@ -237,29 +227,58 @@ static void mark_effect(marker *pen)
     pen->mark.place = middle_of(box);
 }
 
+/* ---- Inlets and outlets ---- */
+
+/* A window in a face of the tank, or a nozzle. The arrow shows which way it flows.
+ */
+static void mark_opening(marker *pen)
+{
+    const char *face = setting(pen, "face");
+    if (!strpbrk(face, "xyz")) {
+        point direction = unit(point_setting(pen, "velocity", (point){0}));
+        pen->mark.place = point_setting(pen, "center", (point){NAN, 0, 0});
+        if (isnan(pen->mark.place.x) || norm(direction) == 0)
+            return;
+        add_disc(pen, pen->mark.place, direction, strtod(setting(pen, "radius"), NULL));
+        add_arrow(pen, pen->mark.place, direction);
+        return;
+    }
+    point axis = {strchr(face, 'x') != NULL, strchr(face, 'y') != NULL, strchr(face, 'z') != NULL};
+    bool is_low = strchr(face, '-') != NULL;
+    bounds window = window_of(pen, pen->scene);
+    point side = is_low ? pen->scene.low : pen->scene.high;
+    window.low = plus(window.low, scaled(axis, inner(minus(side, window.low), axis)));
+    window.high = plus(window.high, scaled(axis, inner(minus(side, window.high), axis)));
+    add_box(pen, window);
+    pen->mark.place = middle_of(window);
+    point inwards = scaled(axis, (is_low ? 1 : -1) * arrow_length(pen));
+    if (strcmp(pen->mark.kind, "inlet") == 0)
+        add_arrow(pen, pen->mark.place, unit(inwards));
+    else
+        add_arrow(pen, plus(pen->mark.place, inwards), unit(scaled(inwards, -1)));
+}
+
 /* ---- The list ---- */
 
 static bounds scene_of(const marker *pen, bounds view)
 {
     const point *axes = pen->run->axes;
-    bounds scene = NO_BOUNDS;
-    for (size_t i = 0; pen->run->has_tank && i < pen->walls.count; i++)
-        enclose(&scene, pen->walls.points[i]);
+    bounds tank;
+    if (results_tank(pen->run, &tank))
+        return tank;
     bounds shown = NO_BOUNDS;
     for (int corner = 0; corner < 8; corner++) {
         point at = box_corner(view, corner);
         at = plus(plus(scaled(axes[0], at.x), scaled(axes[1], at.y)), scaled(axes[2], at.z));
         enclose(&shown, (point){at.x, at.y, pen->run->dimension == 3 ? at.z : 0});
     }
-    /* A channel that is open at the top, and periodic, has no walls but its floor. */
-    point size = minus(scene.high, scene.low);
-    return size.x > 0 && size.y > 0 && (size.z > 0 || pen->run->dimension == 2) ? scene : shown;
+    return shown;
 }
 
 static const struct {
     const char *kind;
     void (*draw)(marker *pen);
-} kinds[] = {{"effect", mark_effect}, {"probe", mark_probe}};
+} kinds[] = {{"effect", mark_effect}, {"inlet", mark_opening}, {"outlet", mark_opening}, {"probe", mark_probe}};
 
 bool marks_exist(const run_results *run)
 {

@@ -94,6 +94,26 @@ double results_setting(const run_results *run, const char *key, double fallback)
     return text ? strtod(text, NULL) : fallback;
 }
 
+point next_point(const char **text, int dimension, point otherwise)
+{
+    double along[3] = {otherwise.x, otherwise.y, otherwise.z};
+    for (int axis = 0; axis < dimension; axis++) {
+        char *end;
+        const char *start = *text + strspn(*text, ", ");
+        double number = strtod(start, &end);
+        if (end == start)
+            break;
+        along[axis] = number, *text = end;
+    }
+    return (point){along[0], along[1], along[2]};
+}
+
+point results_point(const run_results *run, const char *key, point otherwise)
+{
+    const char *text = weir_config_get(run->config, key);
+    return text ? next_point(&text, run->dimension, otherwise) : otherwise;
+}
+
 static double number_in(const json_t *object, const char *key)
 {
     const json_t *member = json_object_get(object, key);
@@ -180,6 +200,22 @@ bool results_walls(const run_results *run, double time, frame *walls, weir_error
     if (!sound)
         frame_free(walls);
     return sound || command_fail(error, WEIR_BAD_INPUT, "%s does not hold the walls of this run", path);
+}
+
+bool results_tank(const run_results *run, bounds *box)
+{
+    const char *turn = weir_config_get(run->config, "tank.rotate");
+    if (!run->has_tank || g_strcmp0(weir_config_get(run->config, "tank.shape"), "box") != 0 ||
+        g_strcmp0(weir_config_get(run->config, "tank.fit"), "none") != 0 || (turn && turn[strspn(turn, "-0 ")]))
+        return false;
+    point size = results_point(run, "tank.scale", (point){1, 1, 1}),
+          shift = results_point(run, "tank.translate", (point){0});
+    *box = NO_BOUNDS;
+    for (int end = 0; end < 2; end++) {
+        point at = results_point(run, end ? "tank.max" : "tank.min", (point){0});
+        enclose(box, plus((point){size.x * at.x, size.y * at.y, size.z * at.z}, shift));
+    }
+    return true;
 }
 
 point results_upright(const run_results *run, point position)

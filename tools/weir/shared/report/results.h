@@ -29,6 +29,9 @@ void results_close(run_results *run); /* whether or not it opened */
 
 bool results_finished(const run_results *run);
 double results_setting(const run_results *run, const char *key, double fallback);
+/* What is missing, or is a word or a formula, is taken from `otherwise`. The first reads on from `*text`. */
+point next_point(const char **text, int dimension, point otherwise);
+point results_point(const run_results *run, const char *key, point otherwise);
 double results_summary(const run_results *run, const char *key);   /* a number in summary.json, or NaN */
 double results_seconds(const run_results *run, const char *stage); /* one of its "seconds", likewise */
 curve results_curve(const run_results *run, const char *column);   /* empty if there is no such column */
@@ -40,6 +43,8 @@ word_list results_sections(const run_results *run, const char *kind);
 extremes results_extremes(const run_results *run, const char *column);
 /* The walls at the time nearest to `time`; an empty frame if the case has none. */
 bool results_walls(const run_results *run, double time, frame *walls, weir_error *error);
+/* Whether the tank is a box along the axes, as one with open or periodic faces is. Its frames leave those faces out. */
+bool results_tank(const run_results *run, bounds *box);
 point results_upright(const run_results *run, point position); /* in the `axes` */
 
 #endif

@@ -133,6 +133,9 @@ static void enclose_frame(bounds *box, const run_results *run, const frame *shap
 static bounds survey_frames(survey_state *state, const run_results *run, size_t *most_particles)
 {
     bounds scene = NO_BOUNDS;
+    bounds tank;
+    for (int end = 0; end < 2 && results_tank(run, &tank); end++)
+        enclose(&scene, results_upright(run, end ? tank.high : tank.low));
     size_t samples = run->fluid.count < SURVEYED_FRAMES ? run->fluid.count : SURVEYED_FRAMES;
     for (size_t k = 0; k < samples; k++) {
         frame_entry entry = run->fluid.entries[k ? k * (run->fluid.count - 1) / (samples - 1) : 0];
