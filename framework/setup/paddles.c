@@ -66,9 +66,8 @@ static bool check_wave(const paddle_fit *fit, const wavemaker *maker)
     if (length < 10 * spacing)
         return refuse(
             fit, "asks for a wave %.3g m long, under 10 spacings; use a finer spacing or a longer wave_period", length);
-    if (length < 50 * spacing)
-        warn(fit,
-             "makes a wave only %.0f spacings long, which will fade as it travels; it takes 100 to keep its height",
+    if (length < 30 * spacing)
+        warn(fit, "makes a wave only %.0f spacings long, so its height and length will be rough; use 50 or more",
              length / spacing);
     if (maker->spectrum == WAVE_REGULAR && maker->height > stokes_limit(maker))
         warn(fit,

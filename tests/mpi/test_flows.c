@@ -2,6 +2,7 @@
  * WEIR_TEST_ALL_RANKS=1 takes each pair of a solver and a wall through every number of ranks. */
 #include "mpi/launch.h"
 #include "shared/report/frame.h"
+#include "waves/flume.h"
 
 /* 576 particles, which stop before they reach the far wall. */
 static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.12\n"
@@ -157,6 +158,19 @@ static void a_checkpoint_resumes_on_any_number_of_ranks(void **state)
     assert_flows_agree("one", "handed", RESUMED, SURGE_SPACING, 0.005);
 }
 
+static void a_paddle_absorbs_alike_on_three_ranks(void **state)
+{
+    (void)state;
+    const char *const *waves = LIST_OF("solid.paddle.ramp=0.2; simulation.duration=0.4",
+                                       "solid.paddle.ramp=0; device=sealed; simulation.steps=25");
+    write_scratch("flume.ini", SHORT_FLUME);
+    launch(1, runs_of("flume.ini", "paddle", waves, ""));
+    launch(3, formatted("%s %s %s", runs_of("flume.ini", "paddles", waves, ""),
+                        runs_of("flume.ini", "paused", waves, "stop=20"), runs_of("flume.ini", "paused", waves, "")));
+    assert_flows_agree("paddle", "paddles", waves, 0.05, 0.005);
+    assert_same_results("paddles-0", "paused-0");
+}
+
 static void probes_and_totals_agree(void **state)
 {
     (void)state;
@@ -196,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_dam_break_with_every_solver_and_wall),
                                        cmocka_unit_test(features_on_three_ranks_with_an_exact_resume),
                                        cmocka_unit_test(probes_and_totals_agree),
+                                       cmocka_unit_test(a_paddle_absorbs_alike_on_three_ranks),
                                        cmocka_unit_test(a_program_writes_and_saves_across_the_ranks),
                                        cmocka_unit_test(a_wall_particle_is_written_once),
                                        cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};

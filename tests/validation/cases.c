@@ -1,5 +1,7 @@
 #include "validation/cases.h"
 
+#include "validation/waves.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -402,6 +404,10 @@ bool score_case(trial *run, const char *name, const char *const *settings)
                  {"sloshing", score_sloshing},
                  {"cavity-1000", score_fast_cavity},
                  {"taylor-green", score_vortices},
+                 {"regular-wave", score_regular_wave},
+                 {"sea-wall", score_sea_wall},
+                 {"solitary-wave", score_solitary_wave},
+                 {"jonswap", score_jonswap},
                  {"standing-wave", score_standing_wave},
                  {"travelling-wave", score_travelling_wave}};
     if (trial_open(run, name, settings)) {

@@ -28,6 +28,23 @@ if (name eq 'travelling-wave') {
     set xlabel 'time, s'; set ylabel 'level after three wavelengths, m'; set key horizontal
     plot [0:9][0.34:0.48] curve(1, 'three') title 'consistent', curve(2, 'three') title 'wcsph'
 }
+if (name eq 'regular-wave') {
+    set xlabel 'time, s'; set ylabel 'level after three wavelengths, m'; set key horizontal
+    plot [4:19.5][0.34:0.48] curve(1, 'level') title 'weir', curve(1, 'stokes') linestyle 10 linewidth 0.8 title 'Stokes'
+}
+if (name eq 'sea-wall') {
+    set xlabel 'period'; set ylabel 'error of the incoming height, %'; set key horizontal
+    plot [1:30][-100:100] curve(1, 'incoming') title 'absorbing', curve(3, 'incoming') title 'not absorbing'
+}
+if (name eq 'solitary-wave') {
+    set xlabel 'time, s'; set ylabel 'level at 5 m, m'; set key horizontal
+    plot [2:14][0.38:0.53] curve(1, 'level') title 'weir', curve(1, 'exact') with points linestyle 10 pointsize 0.6 \
+        title 'Boussinesq'
+}
+if (name eq 'jonswap') {
+    set xlabel 'frequency, Hz'; set ylabel 'spectral density, cm²/Hz'; set key top right
+    plot [0.2:2] curve(1, 'spectrum') with linespoints title 'weir', curve(1, 'exact') linestyle 10 title 'JONSWAP'
+}
 if (name eq 'taylor-green') {
     set xlabel 'time, s'; set ylabel 'velocity error, %'; set logscale y; set key horizontal
     plot [0:2][0.01:1000] for [row = 1:4] curve(row, 'error') title word('32 64 128 wcsph', row)
