@@ -81,10 +81,6 @@ static bool add_tank(geometry *shapes, surface *mesh, wall_part model)
             vertex->at[axis] += copysign(2 * PERIODIC_MARGIN * mesh->spacing, vertex->at[axis] - shapes->origin[axis]);
     }
     lengthen_tank(shapes, mesh, &model);
-    for (int face = 0; face < 6; face++)
-        if (duct_length(shapes->description, face) > 0)
-            shapes->scene = bounds_with(
-                shapes->scene, point_scale(axis_direction(face / 2), (face & 1 ? model.high : model.low)[face / 2]));
     return store_add(shapes->walls, mesh, dpoint_from(shapes->origin), model);
 }
 
@@ -219,6 +215,7 @@ geometry *geometry_create(weir_case *description, weir_log log, weir_error *erro
     if (!shapes)
         return NULL;
     *shapes = (geometry){.scene = bounds_empty(),
+                         .inside = {{-WALL_FAR, -WALL_FAR, -WALL_FAR}, {WALL_FAR, WALL_FAR, WALL_FAR}},
                          .states = allocate(walls, sizeof(body_state), error),
                          .reference_states = allocate(walls, sizeof(body_state), error),
                          .description = description,

@@ -38,7 +38,7 @@ bounds sweep_body(geometry *shapes, int32_t body, bounds stored);
 
 /* ducts.c */
 double duct_length(const weir_case *description, int face); /* m by which the tank goes on past that face */
-void lengthen_tank(const geometry *shapes, surface *tank, wall_part *model);
+void lengthen_tank(geometry *shapes, surface *tank, wall_part *model);
 bool fill_beside_ducts(geometry *shapes, const surface *tank); /* once the solids are stored */
 
 /* periodic.c. Stores a solid wherever a copy may come near the tank. `swept` holds all the places that it takes. */

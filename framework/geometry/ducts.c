@@ -29,12 +29,18 @@ double duct_length(const weir_case *description, int face)
     return ceil(longest / description->spacing) * description->spacing; /* the walls' lattice goes on unbroken */
 }
 
-void lengthen_tank(const geometry *shapes, surface *tank, wall_part *model)
+void lengthen_tank(geometry *shapes, surface *tank, wall_part *model)
 {
     for (int face = 0; face < 2 * tank->dimension; face++) {
         int axis = face / 2;
         double outward = face & 1 ? 1 : -1, length = duct_length(shapes->description, face);
-        (face & 1 ? model->high : model->low)[axis] += (float)(outward * length);
+        float *end = &(face & 1 ? model->high : model->low)[axis];
+        if (length == 0)
+            continue;
+        point *corner = face & 1 ? &shapes->inside.high : &shapes->inside.low;
+        *(axis == 0 ? &corner->x : axis == 1 ? &corner->y : &corner->z) = *end;
+        *end += (float)(outward * length);
+        shapes->scene = bounds_with(shapes->scene, point_scale(axis_direction(axis), *end));
         FOR_ITEMS (vertex, tank->vertices)
             vertex->at[axis] += (vertex->at[axis] - shapes->origin[axis]) * outward > 0 ? outward * length : 0;
     }

@@ -15,6 +15,7 @@ typedef struct geometry {
     wall_view screens; /* of the thin walls; it has no bodies if there are none */
     size_t face_bytes, node_bytes, screen_face_bytes, screen_node_bytes;
     bounds tank;           /* valid if the case has one; before any motion, and not extended along periodic axes */
+    bounds inside;         /* endless, but for the tank's faces that have ducts behind them */
     bounds scene;          /* tank, solids and water, and all that the walls' prescribed motions sweep */
     bool moves;            /* whether any wall does */
     double top_wall_speed; /* over the whole run, lids included; the same for any duration if the motion is bounded */

@@ -46,6 +46,14 @@ WEIR_INLINE point point_subtract(point a, point b)
     return point_of(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
+/* To the nearest of a box's planes; negative outside. */
+WEIR_INLINE float room_within(bounds box, point at)
+{
+    return float_least(
+        float_least(float_least(at.x - box.low.x, box.high.x - at.x), float_least(at.y - box.low.y, box.high.y - at.y)),
+        float_least(at.z - box.low.z, box.high.z - at.z));
+}
+
 WEIR_INLINE point point_scale(point a, float factor)
 {
     return point_of(a.x * factor, a.y * factor, a.z * factor);

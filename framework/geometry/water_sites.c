@@ -13,16 +13,13 @@ static float room_beside(const geometry *shapes, wall_part part, point stored, f
 /* How far a point is from where water may not start, limited to +-reach. */
 static float water_room(const geometry *shapes, point at, float reach)
 {
-    float room = reach;
+    float room = float_least(reach, room_within(shapes->inside, at));
     part_walk walk = parts_start(&shapes->view);
     for (const wall_part *near; (near = part_near(shapes->walls, shapes->starting_bodies, &walk, at, reach));)
         room = float_least(room, room_beside(shapes, *near, walk.stored, reach));
     for (int axis = 0; axis < 3; axis++)
         if (is_periodic(shapes, axis))
             room = float_least(room, coordinate(shapes->tank.high, axis) - fabsf(coordinate(at, axis)));
-    for (int face = 0; face < 6 && shapes->description->opening_count; face++)
-        if (duct_length(shapes->description, face) > 0)
-            room = float_least(room, coordinate(shapes->tank.high, face / 2) - point_dot(at, side_direction(face)));
     return room;
 }
 

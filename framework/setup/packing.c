@@ -28,7 +28,7 @@ static void slide(wall_system *walls, int steps, shifting_arguments shifting)
         RUN(walls->lists, find_shift, shifting);
         if (!still_shifting(walls->particles))
             return;
-        RUN_PLAIN(walls->lists, apply_shift);
+        RUN(walls->lists, apply_shift, walls->shapes->inside);
         diagnostics now = measure_motion(walls);
         guard_walls(walls, &now);
         keep_neighbourhood(walls, now);

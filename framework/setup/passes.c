@@ -1,6 +1,7 @@
 /* Particle packing (Colagrossi et al. 2012, Comput. Phys. Commun. 183, 1641): particles slide down the gradient of
  * their kernel sum, walls included. */
 #include "device/module.h"
+#include "geometry/wall_arrays.h"
 #include "setup/arguments.h"
 
 WEIR_FIELD(real, host_fill, WEIR_STATE);      /* the kernel sum */
@@ -106,7 +107,12 @@ WEIR_PASS(apply_shift, WEIR_FLUID, READS(position, pressure, host_shift), WRITES
 {
     vector gravity = uniform(scene->hydrostatic_gravity);
     real deeper = scene->density * dot(gravity, own(host_shift));
-    put(position, add(own(position), own(host_shift)));
+    GIVEN(bounds); /* the ducts stay empty */
+    vector at = add(own(position), own(host_shift));
+    float gap = 0.4f * scene->spacing;
+    put(position, make_vector(clamp(at.x, given->low.x + gap, given->high.x - gap),
+                              clamp(at.y, given->low.y + gap, given->high.y - gap),
+                              clamp(at.z, given->low.z + gap, given->high.z - gap)));
     real least = scene->background_pressure + 0.01f * scene->density * scene->spacing * length(gravity);
     put(pressure,
         select(own(pressure) > scene->background_pressure, max(least, own(pressure) + deeper), own(pressure)));

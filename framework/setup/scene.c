@@ -38,6 +38,20 @@ static double top_starting_speed(const weir_case *description, const geometry *s
     return speed;
 }
 
+/* What is forced into a full tank must leave it as fast. At a narrow opening it contracts, as through a slot. */
+static double leaving_speed(const weir_case *description, double otherwise)
+{
+    double discharge = 0, area = 0;
+    for (const weir_opening *each = description->openings; each < description->openings + description->opening_count;
+         each++) {
+        double window = each->face >= 0 && each->flags & WEIR_DRAINS;
+        for (int axis = 0; window > 0 && axis < description->dimension; axis++)
+            window *= axis == each->face / 2 ? 1 : each->high[axis] - each->low[axis];
+        discharge += each->discharge, area += window;
+    }
+    return area > 0 && discharge / area > 1.05 * otherwise ? discharge / area / 0.61 : otherwise;
+}
+
 void set_scene(runtime *run, const weir_case *description)
 {
     run->scene = (weir_scene){.size = sizeof(weir_scene),
@@ -64,6 +78,8 @@ void set_reference_speed(runtime *run, weir_case *description, const geometry *s
     double hydrostatic[3] = {0, 0, 0};
     for (int axis = 0; axis < description->dimension; axis++)
         hydrostatic[axis] = description->periodic >> axis & 1 ? 0 : description->gravity[axis];
+    if (water->full)
+        least = leaving_speed(description, least);
     if (isnan(description->reference_speed))
         description->reference_speed = fmax(fmax(least, top_starting_speed(description, shapes, water)),
                                             sqrt(2 * magnitude(hydrostatic) * water->drop));

@@ -38,6 +38,7 @@ typedef struct guard_arguments {
     float reach, travel;
     float bottom[3]; /* water under this point is lost */
     int32_t puts_back;
+    bounds inside; /* for the survey: where the tank's ducts begin */
 } guard_arguments;
 
 /* A box that may move with a body. Its faces lie so far along its axes from the origin. */

@@ -7,7 +7,8 @@
 
 bool survey_walls(wall_system *walls)
 {
-    guard_arguments given = {walls->lists->monitor->counters, walls->view, .reach = walls->guard_reach};
+    guard_arguments given = {walls->lists->monitor->counters, walls->view, .reach = walls->guard_reach,
+                             .inside = walls->shapes->inside};
     RUN(walls->lists, survey, given);
     return read_diagnostics(walls->lists->monitor).near_wall;
 }

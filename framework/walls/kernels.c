@@ -287,7 +287,8 @@ WEIR_PASS(survey, WEIR_FLUID, READS(position), WRITES(host_clearance))
     GIVEN(guard_arguments);
     float distance = walls_side(&given->view, as_point(own(position)), given->reach).wall.distance;
     put(host_clearance, distance);
-    if (distance < 1.01f * scene->spacing && absolute(distance / scene->spacing - 0.5f) > 0.02f)
+    bool at_duct = room_within(given->inside, as_point(own(position))) < scene->spacing; /* whose rim is no fault */
+    if (!at_duct && distance < 1.01f * scene->spacing && absolute(distance / scene->spacing - 0.5f) > 0.02f)
         weir_lower(&given->counters->near_wall, 0);
 }
 

@@ -311,6 +311,7 @@ typedef struct weir_opening {
         high[3];      /* the window; they arrive as the tank's corners, or NaN if that is no upright box at rest */
     double depth;     /* m: the walls leave a duct this long behind the window */
     double source[3]; /* the highest point at which water may come in; it arrives as NaN, for none */
+    double discharge; /* m^3/s: about the most that it forces in */
     double duration;  /* s: arrives as the run's, which may be infinite */
 } weir_opening;
 

@@ -6,12 +6,15 @@ struct settings {
     weir_formula discharge, center;
     float radius;
     int absorb;
+    float top_speed;     /* m/s */
     float length;        /* m: of the water that it drives */
     float slow_pressure; /* Pa: before the opening, without the sound */
-    float strain;        /* likewise */
+    float load;          /* that pressure, over the most that the water can bear */
+    float flow_speed;    /* m/s: the top speed that has lasted */
+    float withheld;      /* the share of its velocity that it does not give yet */
+    int has_opened;
+    float first_count; /* of the particles in a full tank */
 };
-
-static const float most_strain = 0.05f; /* ten times what the sound speed is chosen for */
 
 /* A nozzle points where its velocity first does. */
 static bool place_nozzle(weir_host *host, weir_opening *opening)
@@ -90,17 +93,9 @@ static void describe(weir_host *host, weir_opening *opening)
     double half = WEIR_DIMENSION == 3 ? fminf(zone->half[0], zone->half[1]) : zone->half[0];
     double head =
         opening->flags & WEIR_AIRTIGHT ? 2 * host->scene->viscosity * speed * settings->length / (half * half) : 0;
+    settings->top_speed = (float)speed;
+    opening->discharge = speed * area;
     self->speed = (float)sqrt(fmax(speed * speed, 2 * head));
-}
-
-static void before_step(weir_host *host)
-{
-    const struct settings *settings = SETTINGS(host);
-    double time = host->scene->time + host->scene->dt / 2, area = settings->boundary.wet_area;
-    bool by_discharge = settings->discharge.given && is_open(host);
-    begin_opening_step(host, !by_discharge ? 1
-                             : area > 0    ? (float)(value_at_centre(host, settings->discharge, time) / area)
-                                           : 0);
 }
 
 static float mean_in_contact(weir_host *host, const weir_field *weighted)
@@ -109,38 +104,87 @@ static float mean_in_contact(weir_host *host, const weir_field *weighted)
     return weights > 0 ? (float)(host->totals(host, weighted, WEIR_FLUID).sum / weights) : 0;
 }
 
-/* In a full channel sound would run to and fro for ever. The inlet yields to it by p / (rho c), as an endless channel
- * would (Lastiwka et al. 2009), but not to the pressure that lasts. It then takes up about as much volume as the
- * water's own compression does. */
-static void absorb_sound(weir_host *host, float memory)
+/* A full channel of water that cannot be compressed cannot start at once. It is sped up by a pressure that an iterative
+ * solver's long steps can bear, 1.5 rho U^2. */
+static void start_gently(weir_host *host, float gain)
 {
     struct settings *settings = SETTINGS(host);
     const weir_scene *scene = host->scene;
-    float pressure = mean_in_contact(host, FIELD(contact_pressure)), *surge = &settings->boundary.zone.surge;
+    if (!settings->has_opened) {
+        begin_opening_step(host, gain);
+        host->run(host, &continue_water);
+        float lag = mean_in_contact(host, FIELD(contact_lag));
+        settings->withheld = lag > 0 ? fminf(2 * lag / settings->top_speed, 1) : 0;
+        settings->has_opened = true;
+    } else if (settings->withheld > 0) {
+        float gained = 1.5f * scene->reference_speed * scene->reference_speed / settings->length * scene->dt;
+        settings->withheld = fmaxf(settings->withheld - gained / settings->top_speed, 0);
+    }
+}
+
+static void before_step(weir_host *host)
+{
+    const struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    float gain = 1, area = settings->boundary.wet_area;
+    if (settings->discharge.given && is_open(host))
+        gain = area > 0 ? (float)value_at_centre(host, settings->discharge, scene->time + scene->dt / 2) / area : 0;
+    if (scene->closed && !scene->compressible && is_open(host))
+        start_gently(host, gain);
+    begin_opening_step(host, gain * (1 - settings->withheld));
+}
+
+/* In a full channel sound would run to and fro for ever. The inlet yields to it by p / (rho c), as an endless channel
+ * would (Lastiwka et al. 2009), but not to the pressure that lasts. It then takes up about as much volume as the
+ * water's own compression does. */
+static void absorb_sound(weir_host *host, float pressure, float memory)
+{
+    struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    float *surge = &settings->boundary.zone.surge;
     settings->slow_pressure +=
         (pressure - settings->slow_pressure) * (scene->step == 1 ? 1 : fminf(scene->dt / memory, 1));
     float wanted = (settings->slow_pressure - pressure) / (scene->density * scene->sound_speed);
     *surge = is_open(host) ? *surge + 0.2f * scene->dt / scene->full_dt * (wanted - *surge) : 0;
 }
 
-static void watch_water(weir_host *host)
+/* A lasting pressure that compresses the water by 8% is 16 times what the sound speed is chosen for. An iterative
+ * solver blows up within some steps of reaching half of that, so there it need not last long. */
+static void watch_pressure(weir_host *host, float pressure, float part)
 {
-    enum { STEPS_PER_LOOK = 4 };
     struct settings *settings = SETTINGS(host);
     const weir_scene *scene = host->scene;
-    float memory = 1.8f * settings->length / scene->sound_speed; /* s: damps the lowest mode best */
-    if (settings->absorb && scene->closed && scene->compressible)
-        absorb_sound(host, memory);
-    if (scene->step % STEPS_PER_LOOK)
+    settings->flow_speed += 0.01f * (scene->top_speed - settings->flow_speed);
+    float sound = scene->compressible ? scene->sound_speed : 10 * fmaxf(scene->reference_speed, settings->flow_speed);
+    float load = fminf(pressure / ((scene->compressible ? 0.08f : 0.04f) * scene->density * sound * sound), 2);
+    settings->load += (load - settings->load) * (scene->compressible ? fminf(part, 1) : 0.15f);
+    if (scene->closed && scene->step % 16 == 0) { /* walls that leak keep the pressure down */
+        float count = (float)host->totals(host, FIELD(contact), WEIR_FLUID).count;
+        settings->first_count = settings->first_count > 0 ? settings->first_count : count;
+        settings->load += count > 1.15f * settings->first_count;
+    }
+    if (settings->load > 1)
+        REFUSE(
+            host,
+            "by t = %g s it cannot push more water in: it is blocked, or has overfilled a closed tank. Give the water "
+            "a way out; if it has a narrow one, raise [simulation] reference_speed to the speed there",
+            scene->time);
+}
+
+static void watch_water(weir_host *host)
+{
+    const struct settings *settings = SETTINGS(host);
+    const weir_scene *scene = host->scene;
+    bool absorbs = settings->absorb && scene->closed && scene->compressible;
+    int steps = absorbs || !scene->compressible ? 1 : 4; /* between looks, each of which waits for a GPU */
+    if (scene->step % steps)
         return;
-    settings->strain += (mean_in_contact(host, FIELD(contact_strain)) - settings->strain) *
-                        fminf(STEPS_PER_LOOK * scene->dt / memory, 1);
-    if (settings->strain > most_strain)
-        REFUSE(host,
-               "by t = %g s it has compressed the water before it by %.0f%%: it is blocked, or has overfilled a closed "
-               "tank. Give the water a way out; if it has a narrow one, raise [simulation] reference_speed to the "
-               "speed there",
-               scene->time, 100 * most_strain);
+    float memory = 1.8f * settings->length / scene->sound_speed; /* s: damps the lowest mode best */
+    float pressure = mean_in_contact(host, FIELD(contact_pressure));
+    if (absorbs)
+        absorb_sound(host, pressure, memory);
+    if (is_open(host))
+        watch_pressure(host, pressure, (float)steps * scene->dt / memory);
 }
 
 static void lead_and_watch(weir_host *host)

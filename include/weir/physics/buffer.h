@@ -35,9 +35,9 @@ WEIR_FIELD(real, in_zone, WEIR_PERSISTENT);
 WEIR_FIELD(vector, place, WEIR_SCRATCH); /* before the step */
 WEIR_FIELD(vector, seen_velocity, WEIR_SCRATCH);
 WEIR_FIELD(real, seen_pressure, WEIR_SCRATCH); /* Pa above the background */
-WEIR_FIELD(real, contact, WEIR_SCRATCH);       /* sum V W over the free water, and with its pressure and strain */
+WEIR_FIELD(real, contact, WEIR_SCRATCH);       /* sum V W over the free water, and with its pressure and lag */
 WEIR_FIELD(real, contact_pressure, WEIR_SCRATCH);
-WEIR_FIELD(real, contact_strain, WEIR_SCRATCH);
+WEIR_FIELD(real, contact_lag, WEIR_SCRATCH); /* by how much the water is slower inwards than the zone */
 WEIR_FIELD(real, departed, WEIR_SCRATCH);
 
 typedef struct zone_place {
@@ -94,19 +94,52 @@ WEIR_INLINE real given_pressure(const weir_scene *scene, const buffer_zone *zone
     return -scene->density * dot(uniform(scene->gravity), uniform(zone->up)) * max(zone->level - at.height, zero);
 }
 
-/* Free water counts wholly. Held water counts a little if it lies further in, which hands values on to the rear. */
+/* Water that comes from a reservoir pays for its speed, or it would gather speed without end. */
+WEIR_INLINE real pressure_in_flow(const weir_scene *scene, const buffer_zone *zone, zone_place at, vector velocity)
+{
+    real entering = scene->closed ? zero : max(dot(velocity, uniform(zone->inward)), zero),
+         pressure = given_pressure(scene, zone, at);
+    return max(pressure - 0.5f * scene->density * square(entering), min(pressure, zero));
+}
+
+/* The velocity of a particle whose pressure is given, from what it sees of the water. `near` is the share of that
+ * which is free water. */
+WEIR_INLINE vector velocity_under_pressure(const weir_scene *scene, const buffer_zone *zone, zone_place at,
+                                           vector velocity, real pressure, real near, mask wet)
+{
+    vector inward = uniform(zone->inward);
+    /* The characteristic that comes from the water keeps p - rho c u (Lastiwka et al. 2009). */
+    if (scene->compressible)
+        velocity = add_scaled(velocity, inward,
+                              near * (pressure_in_flow(scene, zone, at, velocity) - pressure) /
+                                  (scene->density * scene->sound_speed));
+    /* Into a dry tank water comes as through a slot. */
+    real push = max(given_pressure(scene, zone, at), zero);
+    velocity = select_vector(wet, velocity, scale(inward, 0.6f * root(2.0f * push / scene->density)));
+    /* No reservoir gives more than its critical discharge, (2/3)^1.5 h sqrt(g h). */
+    float half = zone->half[first_lane(dot(uniform(zone->across[1]), uniform(zone->up))) != 0];
+    if (zone->level >= half)
+        return velocity;
+    real critical = 0.544f * root(max(-dot(uniform(scene->gravity), uniform(zone->up)) * (zone->level + half), zero));
+    return add_scaled(velocity, inward, min(critical - dot(velocity, inward), zero));
+}
+
+#define sideways(r) add_scaled(r, uniform(ZONE->inward), -dot(r, uniform(ZONE->inward)))
+
+/* Free water counts wholly. Held water counts a little if it lies further in, which hands values on to the rear. A
+ * particle's own lane counts most, or a profile would be blunted. */
 #define weight_of(n)                                                                                                   \
-    (scene->volume * (n).w *                                                                                           \
+    (scene->volume * (n).w /                                                                                           \
+     square(1.0f + 4.0f * dot(sideways((n).r), sideways((n).r)) / (scene->spacing * scene->spacing)) *                 \
      select(other(standing, n) != WEIR_HELD, 1.0f,                                                                     \
             clamp(-0.05f / scene->spacing * dot((n).r, uniform(ZONE->inward)), zero, 0.05f)))
-#define sideways(r) add_scaled(r, uniform(ZONE->inward), -dot(r, uniform(ZONE->inward)))
 
 /* The water's values, unchanged along the normal but for its weight, and to first order across it: a plain mean would
  * flatten a profile at walls and surfaces. */
-WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position), NEIGHBOURS(standing, velocity, pressure, density),
-          WRITES(seen_velocity, seen_pressure, contact, contact_pressure, contact_strain))
+WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position, velocity), NEIGHBOURS(standing, velocity, pressure),
+          WRITES(seen_velocity, seen_pressure, contact, contact_pressure, contact_lag))
 {
-    real touch = zero, touch_pressure = zero, strain = zero,
+    real touch = zero, touch_pressure = zero, lag = zero,
          datum = splat(scene->hydrostatic * scene->background_pressure);
     mask held = own(in_zone) > 0.0f;
     if (any(held)) {
@@ -117,14 +150,14 @@ WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position), NEIGHBOURS(stand
             real weight = weight_of(n), of_free = select(other(standing, n) != WEIR_HELD, weight, zero);
             sum += weight, touch += of_free;
             touch_pressure += of_free * (other(pressure, n) - datum);
-            strain += of_free * (other(density, n) / scene->density - 1.0f);
+            lag += of_free * dot(subtract(own(velocity), other(velocity, n)), uniform(ZONE->inward));
             centroid = add_scaled(centroid, sideways(n.r), weight);
             spread = matrix_add_outer(spread, scale(sideways(n.r), weight), sideways(n.r));
         }
         centroid = scale(centroid, 1.0f / sum / scene->spacing);
         spread = matrix_add_outer(matrix_scale(spread, 1.0f / sum / (scene->spacing * scene->spacing)),
                                   scale(centroid, -1.0f), centroid);
-        vector tilt = matrix_times(matrix_inverse(matrix_blend(spread, splat(1.0f), splat(0.02f))), centroid);
+        vector tilt = matrix_times(matrix_inverse(matrix_blend(spread, splat(1.0f), splat(0.003f))), centroid);
         tilt = scale(tilt, 1.0f / max(dot(tilt, centroid), 1.0f)); /* far from the water it would magnify noise */
         WEIR_NEIGHBOURS (n) {
             real weight = weight_of(n) / sum * (1.0f + dot(tilt, add_scaled(centroid, n.r, -1.0f / scene->spacing)));
@@ -133,18 +166,15 @@ WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position), NEIGHBOURS(stand
             pressure += weight * (other(pressure, n) - datum + head);
             least = min(least, select(n.live, other(pressure, n), zero));
         }
-        /* Into a dry tank water comes as through a slot. */
-        if (ZONE->given == PRESSURE_GIVEN) {
-            real push = max(given_pressure(scene, ZONE, in_frame(ZONE, own(position))), zero);
-            velocity = select_vector(sum > 1e-5f, velocity,
-                                     scale(uniform(ZONE->inward), 0.6f * root(2.0f * push / scene->density)));
-        }
+        if (ZONE->given == PRESSURE_GIVEN)
+            velocity = velocity_under_pressure(scene, ZONE, in_frame(ZONE, own(position)), velocity, pressure,
+                                               touch / sum, sum > 1e-7f);
         put(seen_velocity, select_vector(held, velocity, zero_vector));
         put(seen_pressure, select(held, max(pressure, least - datum), zero));
     }
     put(contact, select(held, touch, zero));
     put(contact_pressure, select(held, touch_pressure, zero));
-    put(contact_strain, select(held, strain, zero));
+    put(contact_lag, select(held, lag, zero));
 }
 
 #define led_velocity(at) (ZONE->given == VELOCITY_GIVEN ? given_velocity(ZONE, at) : own(seen_velocity))
@@ -165,13 +195,9 @@ WEIR_PASS(impose_values, WEIR_FLUID, READS(in_zone, position, velocity, pressure
     }
     if (!(ZONE->what & WEIR_PRESSURE))
         return;
-    real pressure = own(seen_pressure);
-    if (ZONE->given == PRESSURE_GIVEN) {
-        /* Water that comes from a reservoir pays for its speed, or it would gather speed without end. */
-        real entering = scene->closed ? zero : max(dot(own(seen_velocity), uniform(ZONE->inward)), zero);
-        pressure = given_pressure(scene, ZONE, at);
-        pressure = scene->hydrostatic * max(pressure - 0.5f * scene->density * square(entering), min(pressure, zero));
-    }
+    real pressure = ZONE->given == PRESSURE_GIVEN
+                        ? scene->hydrostatic * pressure_in_flow(scene, ZONE, at, own(seen_velocity))
+                        : own(seen_pressure);
     pressure += scene->hydrostatic * scene->background_pressure;
     put(pressure, select(held, pressure, own(pressure)));
     if (scene->compressible)
@@ -187,7 +213,7 @@ WEIR_PASS(note_places, WEIR_FLUID, READS(in_zone, position), WRITES(place))
 WEIR_INLINE mask lies_in_zone(const weir_scene *scene, const buffer_zone *zone, zone_place at)
 {
     if (zone->is_nozzle)
-        return (at.behind > 0.0f) & (at.behind < zone->depth) &
+        return (at.behind > 0.0f) & (at.behind < zone->depth + 0.5f * scene->spacing) &
                (dot(at.aside, at.aside) < square(splat(zone->half[0])));
     float margin = 0.5f * scene->spacing;
     return (at.behind > 0.0f) & (absolute(at.along[0]) < zone->half[0] + margin) &
@@ -196,7 +222,7 @@ WEIR_INLINE mask lies_in_zone(const weir_scene *scene, const buffer_zone *zone, 
 
 /* Moves the zone's particles along their lanes, and frees those that have come through. Water that crosses the other
  * way is taken in, unless the given velocity is against it: then the zone is a wall, which puts it back. */
-WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocity, place, seen_velocity),
+WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocity, place, seen_velocity, contact),
           WRITES(in_zone, standing, position, velocity))
 {
     vector position = own(position), velocity = own(velocity), inward = uniform(ZONE->inward);
@@ -206,6 +232,8 @@ WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocit
         return;
     if (ZONE->given != NOTHING_GIVEN && any(mine)) {
         vector led = led_velocity(in_frame(ZONE, own(place)));
+        if (ZONE->given == PRESSURE_GIVEN && !scene->compressible) /* the solve counted on their giving way */
+            led = select_vector(own(contact) > 0.0f, velocity, led);
         velocity = select_vector(mine, led, velocity);
         position = select_vector(mine, add_scaled(own(place), inward, scene->dt * dot(led, inward)), position);
     }
@@ -214,7 +242,7 @@ WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocit
         real way = at.behind, speed = dot(given_velocity(ZONE, at), inward);
         vector out = inward;
         if (ZONE->is_nozzle) {
-            real to_side = ZONE->half[0] - length(at.aside), to_rear = ZONE->depth - at.behind;
+            real to_side = ZONE->half[0] - length(at.aside), to_rear = ZONE->depth + 0.5f * scene->spacing - at.behind;
             out = select_vector(min(to_side, to_rear) < way,
                                 select_vector(to_side < to_rear, direction_of(at.aside), scale(inward, -1.0f)), out);
             speed = select(min(to_side, to_rear) < way, zero, speed);

@@ -266,7 +266,7 @@ WEIR_UNUSED static void start_opening(weir_host *host)
     self->zone.emptied = true;
 }
 
-WEIR_UNUSED static void impose(weir_host *host, unsigned what)
+WEIR_UNUSED static void impose_on_zone(weir_host *host, unsigned what)
 {
     buffer_zone *zone = ZONE_OF(host);
     zone->what = (what & WEIR_PRESSURE) | (what & (WEIR_VELOCITY | WEIR_SLIP_VELOCITY) ? WEIR_VELOCITY : 0);
@@ -275,6 +275,16 @@ WEIR_UNUSED static void impose(weir_host *host, unsigned what)
     if (zone->what & (zone->given == VELOCITY_GIVEN ? WEIR_PRESSURE : WEIR_VELOCITY))
         host->run(host, &continue_water);
     host->run(host, &impose_values);
+}
+
+/* An iteration on the pressure converges only if each push has its reaction. So within it, particles whose pressure is
+ * given move as that pressure makes them. */
+WEIR_UNUSED static void impose(weir_host *host, unsigned what)
+{
+    if (ZONE_OF(host)->given == PRESSURE_GIVEN && !host->scene->compressible)
+        what &= WEIR_PRESSURE;
+    if (what & (WEIR_PRESSURE | WEIR_VELOCITY | WEIR_SLIP_VELOCITY))
+        impose_on_zone(host, what);
 }
 
 /* `gain` is that of the table's velocity while the opening is open. */
@@ -287,7 +297,7 @@ WEIR_UNUSED static void begin_opening_step(weir_host *host, float gain)
         fill_table(host, host->scene->time + host->scene->dt / 2);
     if (self->zone.given != NOTHING_GIVEN)
         host->run(host, &note_places);
-    impose(host, WEIR_PRESSURE | WEIR_VELOCITY);
+    impose_on_zone(host, WEIR_PRESSURE | WEIR_VELOCITY);
 }
 
 WEIR_UNUSED static void lead(weir_host *host)
