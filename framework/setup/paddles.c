@@ -42,6 +42,9 @@ static bool describe_flume(const paddle_fit *fit, wave_flume *flume)
                       site->lean);
     if (isnan(motion->wave.depth))
         motion->wave.depth = tidy(site->level - site->bed, spacing);
+    if (fabs(log2(motion->wave.depth / (site->level - site->bed))) > 1)
+        return refuse(fit, "has wave_depth = %g, but stands in %.3g m of water", motion->wave.depth,
+                      site->level - site->bed);
     if (motion->wave.chooses_pivot) {
         motion->pivot[0] = tidy(origin[0] + site->face, spacing);
         motion->pivot[1] = tidy(origin[1] + site->foot, spacing);
@@ -58,12 +61,15 @@ static bool describe_flume(const paddle_fit *fit, wave_flume *flume)
 static bool check_wave(const paddle_fit *fit, const wavemaker *maker)
 {
     double spacing = fit->description->spacing, length = wavelength(maker), depth = maker->flume.depth;
+    if (maker->spectrum != WAVE_SOLITARY && length > 1000 * depth)
+        return refuse(fit,
+                      "asks for a wave over 1,000 depths long, which is a tide; move the solid with shift instead");
     if (maker->height > breaking_height(maker))
         return refuse(fit,
                       "asks for a wave of %g m, which would break: in %g m of water, and %.3g m long, the limit is "
                       "%.3g m",
                       maker->height, depth, length, breaking_height(maker));
-    if (length < 10 * spacing)
+    if (!(length >= 10 * spacing))
         return refuse(
             fit, "asks for a wave %.3g m long, under 10 spacings; use a finer spacing or a longer wave_period", length);
     if (length < 30 * spacing)
@@ -117,7 +123,7 @@ static bool fit_stroke(const paddle_fit *fit, const wavemaker *maker)
         return true;
     absorber filter = absorber_for(maker, back, forth);
     wave->low = filter.low, wave->high = filter.high, wave->speed *= 2;
-    if (back > 1.5 * maker->low)
+    if (back > fmax(1.5 * maker->low, -steepest_flap * maker->flume.arm))
         warn(fit, "has %.3g m of room behind its face, and needs %.3g m to absorb a wave that comes back whole",
              fabs(back), -2 * maker->low);
     return true;

@@ -4,6 +4,8 @@
 #include "geometry/screens.h"
 #include "simulation/arguments.h"
 
+#include <weir/kernel.h>
+
 _Static_assert(sizeof(probe_arguments) <= WEIR_MOST_SETTINGS_BYTES, "a launch holds them");
 
 point probe_place(const geometry *shapes, const case_probe *probe)
@@ -91,6 +93,20 @@ static float openness(const wall_view *view, const probe_arguments *gauge, float
     return (float)open / (float)count;
 }
 
+/* The kernel sum on the starting lattice's surface: about one half. */
+static double fill_at_surface(const weir_scene *scene, int dimension)
+{
+    int reach = (int)(scene->support / scene->spacing) + 1, deep = dimension == 3 ? reach : 0;
+    double sum = 0, size = scene->support / scene->spacing;
+    for (int i = -reach; i <= reach; i++)
+        for (int j = 0; j < reach; j++)
+            for (int k = -deep; k <= deep; k++) {
+                double q = hypot(hypot(i + 0.25, j + 0.5), deep ? k + 0.25 : 0) / size;
+                sum += q < 1 ? kernel_shape(scene->kernel, (float)q, 1, -1, (float)(-1 / q)).w : 0;
+            }
+    return sum * scene->kernel_scale / pow(size, dimension);
+}
+
 /* A wave stretches the top layer in its troughs and thickens it in its crests, so half a spacing over the top particle
  * reads its height several percent too low. Where no wall takes a part of the kernel sum, the surface is where that is
  * one half. It falls by about 1.5 in a support radius. */
@@ -105,7 +121,7 @@ static double half_filled_level(wall_system *walls, const probe_arguments *gauge
         return end;
     weir_totals totals[TERMS];
     scan_water(walls->lists, "probe_point", given, terms, TERMS, totals);
-    double change = (totals[0].sum - 0.5) * scene->support / 1.5;
+    double change = (totals[0].sum - fill_at_surface(scene, walls->description->dimension)) * scene->support / 1.5;
     return fabs(change) < 0.5 * scene->spacing ? end + change : end; /* else it is no level surface */
 }
 

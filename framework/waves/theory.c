@@ -7,7 +7,7 @@
 double wave_number(const wave_flume *flume, double frequency)
 {
     double deep = frequency * frequency / flume->gravity * flume->depth, kd = deep / sqrt(tanh(deep));
-    for (int iteration = 0; iteration < 6; iteration++)
+    for (int iteration = 0; iteration < 6 && kd < 20; iteration++)
         kd -= (kd * tanh(kd) - deep) / (tanh(kd) + kd * (1 - tanh(kd) * tanh(kd)));
     return kd / flume->depth;
 }
