@@ -30,6 +30,9 @@ struct device {
     void (*totals)(device *, const void *values, bool whole, uint32_t count, uint64_t stride, uint32_t columns,
                    weir_totals *results);
     void (*wait)(device *); /* until all that was asked for is done */
+    /* For a device that works behind the host; else NULL. Its time from here on counts towards *stage and *total, or
+     * towards nothing if `stage` is NULL. It adds to them later, when it has waited for another reason. */
+    void (*time_stage)(device *, double *stage, double *total);
     void (*close)(device *);
 };
 

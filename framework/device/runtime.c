@@ -44,6 +44,12 @@ double *enter_stage(runtime *run, double *seconds)
     double *left = run->stage;
     if (seconds == left || (!left && seconds != &run->summary.solver_seconds)) /* only steps are timed */
         return left;
+    run->stage = seconds;
+    if (run->device->time_stage) {
+        if (usable(run))
+            run->device->time_stage(run->device, seconds, &run->summary.stepping_seconds);
+        return left;
+    }
     if (usable(run))
         run->device->wait(run->device);
     double now = clock_seconds();
@@ -51,7 +57,6 @@ double *enter_stage(runtime *run, double *seconds)
         *left += now - run->stage_start;
         run->summary.stepping_seconds += now - run->stage_start;
     }
-    run->stage = seconds;
     run->stage_start = now;
     return left;
 }

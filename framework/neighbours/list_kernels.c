@@ -10,10 +10,17 @@
 #define lowest_bit(bits) (uint32_t) __builtin_ctz(bits)
 #endif
 
+/* From any index. nvcc would turn a memcpy into loads of single bytes. */
+#if WEIR_LANES == 1
+#define LOAD_LANES(result, values) ((result) = (__typeof__(result))*(values))
+#else
+#define LOAD_LANES(result, values) memcpy(&(result), values, sizeof(result))
+#endif
+
 WEIR_INLINE real load_from(const float *values)
 {
     real result;
-    memcpy(&result, values, sizeof result);
+    LOAD_LANES(result, values);
     return result;
 }
 
@@ -42,7 +49,7 @@ WEIR_INLINE uint32_t store_chosen(uint32_t *to, whole values, uint32_t bits)
 WEIR_INLINE whole load_numbers(const uint32_t *values)
 {
     whole result;
-    memcpy(&result, values, sizeof result);
+    LOAD_LANES(result, values);
     return result;
 }
 

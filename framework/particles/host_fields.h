@@ -29,6 +29,16 @@ WEIR_INLINE void raise_maximum(uint64_t *maximum, real value, weir_context here)
     float best;
     memcpy(&best, &bits, sizeof best);
     uint32_t lanes = lane_bits((value >= best) & (value > 0.0f));
+#ifdef __CUDA_ARCH__
+    /* All the first warps see the same old maximum. Of a whole warp, only the first thread with its largest goes on. */
+    if (__activemask() == ~0U) {
+        float most = value;
+        for (int apart = 16; apart; apart /= 2)
+            most = fmaxf(most, __shfl_xor_sync(~0U, most, apart));
+        uint32_t holders = __ballot_sync(~0U, value == most);
+        lanes &= threadIdx.x % 32 == __ffs(holders) - 1;
+    }
+#endif
     for (uint32_t lane = 0; lanes >> lane && here.index + lane < here.launch->count; lane++) {
         float mine = WEIR_LANE(value, lane);
         memcpy(&bits, &mine, sizeof bits);

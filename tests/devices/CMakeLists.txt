@@ -1,9 +1,10 @@
+set(WEIR_VECTOR_SETS 1 2 3) # this plugin tests each set, whichever the others are built for
 weir_add_plugin(devices_kernels kernels.c)
-set_target_properties(devices_kernels PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(devices_kernels PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                 ${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules)
 
 add_library(devices_rig STATIC rig.c)
 target_link_libraries(devices_rig PUBLIC weir_base weir_test_support)
-target_compile_definitions(devices_rig PRIVATE KERNELS_PLUGIN="$<TARGET_FILE:devices_kernels>")
 
 add_library(devices_sealed STATIC sealed.c)
 target_include_directories(devices_sealed PUBLIC ${PROJECT_SOURCE_DIR}/tests)
@@ -51,8 +52,9 @@ repeat_on_devices(devices_contract scalar baseline avx2 avx512 ${modules})
 weir_add_test(devices_runtime test_runtime.c LIBRARIES weir_device)
 
 weir_add_test(devices_simulations test_simulations.c LIBRARIES weir)
+target_include_directories(test_devices_simulations PRIVATE ${PROJECT_SOURCE_DIR}/framework)
 add_dependencies(test_devices_simulations weir_plugins weir_command)
 # The mock card runs on the sealed device, so one of the two is enough for these long tests.
-target_compile_definitions(test_devices_simulations PRIVATE
+target_compile_definitions(test_devices_simulations PRIVATE MOCK_MODULE="${WEIR_LIBRARY_FOLDER}/modules/mock-cuda.so"
                            DEFAULT_DEVICE="$<IF:$<TARGET_EXISTS:weir_module_cuda>,mock-cuda,sealed>")
 repeat_on_devices(devices_simulations cuda)

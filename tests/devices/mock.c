@@ -9,10 +9,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-mock_machine mock = {.driver = CUDART_VERSION, .cards = 1};
+__attribute__((visibility("default"))) mock_machine mock = {.driver = CUDART_VERSION, .cards = 1};
 
 typedef struct work {
-    enum { COPY, FILL, LAUNCH, SORT, SCAN, TOTALS } type;
+    enum { COPY, FILL, LAUNCH, SORT, SCAN, TOTALS, EVENT } type;
     void *to, *second;
     const void *from;
     size_t count, stride;
@@ -26,6 +26,10 @@ typedef struct work {
 struct CUstream_st {
     work queue[256];
     size_t count;
+};
+
+struct CUevent_st {
+    double time; /* NaN until the stream has come to it */
 };
 
 struct CUlib_st {
@@ -76,6 +80,8 @@ static cudaError_t drain(cudaStream_t stream)
             hardware->sort(hardware, job->to, job->second, job->count, job->number);
         else if (job->type == SCAN)
             hardware->scan(hardware, job->to, job->count - 1);
+        else if (job->type == EVENT)
+            ((cudaEvent_t)job->to)->time = clock_seconds();
         else
             total_shares(job);
     }
@@ -155,6 +161,35 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream)
     mock.waits++;
     COUNT_CALL();
     return status;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    COUNT_CALL();
+    *event = calloc(1, sizeof **event);
+    mock.held++;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    free(event);
+    mock.held--;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    COUNT_CALL();
+    event->time = NAN;
+    return enqueue(stream, (work){EVENT, .to = event});
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+    COUNT_CALL();
+    *ms = (float)(1e3 * (end->time - start->time));
+    return isnan(*ms) ? cudaErrorNotReady : cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size)
@@ -277,6 +312,7 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
                              cudaStream_t stream)
 {
     COUNT_CALL();
+    mock.launches++;
     const struct CUkern_st *kernel = func;
     next_launch.launch = *(const weir_launch *)args[0];
     uint64_t threads = (uint64_t)gridDim.x * gridDim.y * gridDim.z * blockDim.x * blockDim.y * blockDim.z;

@@ -9,8 +9,8 @@ typedef struct mock_machine {
     bool refuses_code; /* the driver cannot compile the plugins' PTX */
     long failing_call; /* the number of the runtime call that is to fail, from 1 */
     /* What has happened. */
-    long calls, waits, kernel_lookups;
-    int card, held; /* the card last chosen; how many streams, libraries and allocations exist */
+    long calls, waits, launches, kernel_lookups;
+    int card, held; /* the card last chosen; how many streams, events, libraries and allocations exist */
 } mock_machine;
 extern mock_machine mock;
 

@@ -1,6 +1,6 @@
 #include "devices/rig.h"
+#include "base/base.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,10 +12,11 @@ static size_t copy_count;
 
 const weir_plugin *kernels_plugin(const device *target, int dimension)
 {
-    static void *library;
-    if (!library && !(library = dlopen(KERNELS_PLUGIN, RTLD_NOW | RTLD_LOCAL)))
-        fail_msg("%s", dlerror());
-    return ((weir_entry *)dlsym(library, WEIR_ENTRY_NAME))(dimension, target->instruction_set);
+    weir_error error = {0};
+    weir_entry *entry = (weir_entry *)module_symbol("devices_kernels", WEIR_ENTRY_NAME, "its tests", &error);
+    if (!entry)
+        fail_msg("%s", error.message);
+    return entry(dimension, target->instruction_set);
 }
 
 void launch_kernel(device *target, size_t member, uint32_t count, item_arguments arguments)

@@ -113,6 +113,8 @@ static void use_every_call(device *card)
     static uint32_t data[20000];
     weir_totals totals;
     uint32_t *keys = card->allocate(card, sizeof data), *values = card->allocate(card, sizeof data);
+    static double stage, total;
+    card->time_stage(card, &stage, &total);
     card->accept(card, kernels_plugin(card, 3));
     card->copy(card, keys, data, sizeof data);
     card->copy(card, values, data, 400);
@@ -120,6 +122,7 @@ static void use_every_call(device *card)
     card->sort(card, keys, values, 100, 99);
     card->scan(card, keys, 19999);
     card->totals(card, keys, true, 100, 100, 1, &totals);
+    card->time_stage(card, NULL, &total);
     card->wait(card);
     card->release(card, keys);
     card->release(card, values);

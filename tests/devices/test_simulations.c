@@ -1,6 +1,9 @@
 /* Whole simulations on a device, against the CPU. Usage: test_devices_simulations [DEVICE] */
 #include "support/support.h"
 
+#include "devices/mock.h"
+
+#include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,18 +57,18 @@ static const char *disordered_case(int dimension)
 }
 
 /* Makes the plugin, if there is one, part of the pipeline. */
-static weir_simulation *open_case(const char *text, const weir_plugin *plugin, const char *device)
+static weir_simulation *open_case(const char *text, const weir_plugin *plugin, const char *name)
 {
     error = (weir_error){0};
     weir_config *config = weir_config_parse(text, "the case", &error);
     MUST(config);
     if (plugin)
         MUST(weir_config_set(config, formatted("pipeline.%s", weir_kind_name(plugin->kind)), plugin->name, "", &error));
-    weir_simulation *simulation = weir_open(
-        config, catalog, &(weir_options){.size = sizeof(weir_options), .threads = 1, .device = device}, &error);
+    weir_simulation *simulation =
+        weir_open(config, catalog, &(weir_options){.size = sizeof(weir_options), .threads = 1, .device = name}, &error);
     weir_config_free(config);
     MUST(simulation);
-    assert_string_equal(weir_summarise(simulation)->device, strcmp(device, "mock-cuda") ? device : "cuda");
+    assert_string_equal(weir_summarise(simulation)->device, strcmp(name, "mock-cuda") ? name : "cuda");
     return simulation;
 }
 
@@ -262,6 +265,38 @@ static void a_resumed_run_gives_the_same_bits(void **state)
         weir_close(runs[run]);
 }
 
+/* The host reads one small record in a step, to learn whether the lists still hold. Its timers wait for nothing. */
+static void a_quiet_step_waits_once(void **state)
+{
+    (void)state;
+    if (strcmp(device_name, "mock-cuda") != 0)
+        skip();
+    static const char *const solvers[] = {"consistent", "wcsph"};
+    for (size_t k = 0; k < sizeof solvers / sizeof *solvers; k++) {
+        weir_simulation *simulation =
+            open_case(formatted(PLANE "[pipeline]\nsolver = %s\n[tank]\nmin = 0 0\nmax = 0.2 0.3\n"
+                                      "[water.pool]\nmin = 0 0\nmax = 0.2 0.2\n",
+                                solvers[k]),
+                      NULL, device_name);
+        void *module = dlopen(BUILD_FOLDER "/" MOCK_MODULE, RTLD_NOW | RTLD_NOLOAD);
+        assert_non_null(module);
+        const mock_machine *card = dlsym(module, "mock");
+        const weir_summary *summary = weir_summarise(simulation);
+        take_steps(simulation, 3);
+        weir_summary before = *summary;
+        long waits = card->waits;
+        take_steps(simulation, 10);
+        assert_int_equal(card->waits - waits, 10);
+        assert_int_equal(summary->rebuilds, before.rebuilds);
+        assert_true(summary->solver_seconds > before.solver_seconds &&
+                    summary->boundary_seconds > before.boundary_seconds);
+        assert_near(summary->solver_seconds + summary->boundary_seconds + summary->neighbours_seconds,
+                    summary->stepping_seconds, 1e-9);
+        weir_close(simulation);
+        dlclose(module);
+    }
+}
+
 static void cuda_without_a_card_is_bad_input(void **state)
 {
     (void)state;
@@ -294,6 +329,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(moving_walls_and_probes_agree),
         cmocka_unit_test(a_periodic_channel_agrees),
         cmocka_unit_test(a_resumed_run_gives_the_same_bits),
+        cmocka_unit_test(a_quiet_step_waits_once),
         cmocka_unit_test(cuda_without_a_card_is_bad_input),
     };
     device_name = count > 1 ? arguments[1] : DEFAULT_DEVICE;

@@ -10,7 +10,8 @@ enum {
     SMALL_COPY_BYTES = 1 << 16,
     ITEMS_IN_SHARE = 2048,
     MOST_SHARES = 512,
-    COLUMNS_AT_ONCE = 32
+    COLUMNS_AT_ONCE = 32,
+    MOST_STAMPS = 64
 };
 
 /* A plugin's code on the card, with `pass` NULL, or one kernel of it. */
@@ -21,6 +22,12 @@ typedef struct loaded_code {
     cudaKernel_t kernel;
 } loaded_code;
 
+/* The card notes the time as it passes the event. What follows, up to the next, counts towards `stage` and `total`. */
+typedef struct time_stamp {
+    cudaEvent_t event;
+    double *stage, *total;
+} time_stamp;
+
 typedef struct card {
     device device;
     int number, capability;
@@ -30,6 +37,8 @@ typedef struct card {
     size_t staged;
     void *scratch; /* of sort and scan */
     size_t scratch_bytes;
+    time_stamp stamps[MOST_STAMPS]; /* their events are made on first use */
+    int stamp_count;
     LIST(loaded_code) loaded;
     const weir_plugin *last_plugin; /* for messages: a kernel's fault shows only in a later call */
     const weir_pass *last_pass;
@@ -70,10 +79,47 @@ static bool ready(card *gpu)
     return gpu->device.error.status == WEIR_OK && check(gpu, cudaSetDevice(gpu->number), "use the card");
 }
 
+/* ---- Waiting, and timing ---- */
+
+/* The card has passed every stamp. The last one's stage goes on, so it becomes the first. */
+static bool book_stages(card *gpu)
+{
+    for (time_stamp *stamp = gpu->stamps; stamp + 1 < gpu->stamps + gpu->stamp_count; stamp++) {
+        float milliseconds = 0;
+        if (!stamp->stage)
+            continue;
+        if (!check(gpu, cudaEventElapsedTime(&milliseconds, stamp->event, stamp[1].event), "read its clock"))
+            return false;
+        *stamp->stage += milliseconds / 1e3;
+        *stamp->total += milliseconds / 1e3;
+    }
+    if (gpu->stamp_count > 1) {
+        time_stamp first = gpu->stamps[0];
+        gpu->stamps[0] = gpu->stamps[gpu->stamp_count - 1];
+        gpu->stamps[gpu->stamp_count - 1] = first;
+        gpu->stamp_count = 1;
+    }
+    return true;
+}
+
 static bool finish(card *gpu)
 {
     gpu->staged = 0;
-    return check(gpu, cudaStreamSynchronize(gpu->stream), "finish its work");
+    return check(gpu, cudaStreamSynchronize(gpu->stream), "finish its work") && gpu->device.error.status == WEIR_OK &&
+           book_stages(gpu);
+}
+
+static void card_time_stage(device *self, double *stage, double *total)
+{
+    card *gpu = (card *)self;
+    if (!ready(gpu) || (gpu->stamp_count == MOST_STAMPS && !finish(gpu)))
+        return;
+    time_stamp *stamp = &gpu->stamps[gpu->stamp_count];
+    if ((!stamp->event && !check(gpu, cudaEventCreate(&stamp->event), "make a timer")) ||
+        !check(gpu, cudaEventRecord(stamp->event, gpu->stream), "start a timer"))
+        return;
+    stamp->stage = stage, stamp->total = total;
+    gpu->stamp_count++;
 }
 
 /* ---- Memory ---- */
@@ -321,6 +367,9 @@ static void card_close(device *self)
         check(gpu, cudaSetDevice(gpu->number), "use the card");
         finish(gpu);
         card_release(self, gpu->scratch);
+        for (int k = 0; k < MOST_STAMPS; k++)
+            if (gpu->stamps[k].event)
+                check(gpu, cudaEventDestroy(gpu->stamps[k].event), "release a timer");
         FOR_ITEMS (code, gpu->loaded)
             if (!code->pass)
                 check(gpu, cudaLibraryUnload(code->library), "unload code");
@@ -392,6 +441,7 @@ device *weir_device_open(int number, weir_error *error)
                            .scan = card_scan,
                            .totals = card_totals,
                            .wait = card_wait,
+                           .time_stage = card_time_stage,
                            .close = card_close};
     if (choose_group(&gpu->device) && choose_card(gpu, number) && ready(gpu) &&
         check(gpu, cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking), "open a stream") &&
