@@ -38,7 +38,7 @@ if(WEIR_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fsanitize=address,undefined;-fno-sanitize-recover=all;-g1;-O1>")
   add_link_options(-fsanitize=address,undefined)
   # Passes are inlined whole, and with these checks they compile nine times as slowly. Bounds are still checked.
-  set(WEIR_SANITIZED_PLUGIN_FLAGS -fno-sanitize=pointer-overflow,null,alignment,object-size
+  set(WEIR_SANITIZED_PLUGIN_FLAGS -O1 -fno-sanitize=pointer-overflow,null,alignment,object-size
                                   -fno-sanitize-address-use-after-scope)
 endif()
 
