@@ -84,6 +84,8 @@ static size_t edit_distance(const char *from, const char *to)
 
 bool consider_name(name_search *search, const char *candidate)
 {
+    if (search->nearest && !search->edits)
+        return false;
     size_t edits = edit_distance(search->word, candidate);
     if (search->nearest && edits >= search->edits)
         return false;

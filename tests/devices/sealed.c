@@ -169,6 +169,18 @@ static bool is_host_address(const device *self, const void *word)
            resident & 1;
 }
 
+/* Nor does the last word of the arguments, if it starts with an everyday float: padding follows that too. */
+static bool is_padded_float(const weir_launch *launch, size_t at)
+{
+    const char *start = (const char *)launch + at, *end = (const char *)launch->settings + sizeof launch->settings;
+    float value;
+    memcpy(&value, start, sizeof value);
+    bool is_last = start >= (const char *)launch->settings && start < end;
+    for (const char *byte = start + sizeof(void *); is_last && byte < end; byte++)
+        is_last = !*byte;
+    return is_last && fabsf(value) > 1e-9f && fabsf(value) < 1e9f;
+}
+
 static void sealed_launch(device *self, const weir_plugin *plugin, const weir_pass *pass, const weir_launch *launch,
                           float cost)
 {
@@ -178,7 +190,7 @@ static void sealed_launch(device *self, const weir_plugin *plugin, const weir_pa
     if (!usable(self) || !require(self, count, "%s of %s has no items", pass->name, plugin->name))
         return;
     for (size_t at = 0; at < offsetof(weir_launch, scene); at += sizeof(void *))
-        if (!require(self, !is_host_address(self, (const char *)launch + at),
+        if (!require(self, !is_host_address(self, (const char *)launch + at) || is_padded_float(launch, at),
                      "%s of %s is given a host pointer, %zu bytes into its launch", pass->name, plugin->name, at))
             return;
     random_bits = random_bits * 6364136223846793005u + 1442695040888963407u;

@@ -10,7 +10,7 @@
 static void print_summary(const weir_summary *summary, const char *folder)
 {
     printf("Finished at t = %g s after %" PRId64 " steps of %" PRId64 " particles.\n", summary->time, summary->steps,
-           summary->particles);
+           summary->particles ? summary->particles : summary->present);
     printf("Took %.3g s: set-up %.3g, stepping %.3g, output %.3g; %.3g million particle-steps a second.\n",
            summary->setup_seconds + summary->stepping_seconds + summary->output_seconds, summary->setup_seconds,
            summary->stepping_seconds, summary->output_seconds,
