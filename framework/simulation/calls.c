@@ -225,6 +225,15 @@ static void host_emit_walls(weir_host *host, const weir_field *count)
     emit_walls(&sim->walls, field_for(host, count));
 }
 
+/* ---- For effects ---- */
+
+static void host_allow_suction(weir_host *host, float pressure)
+{
+    weir_scene *scene = &runtime_of(host)->scene;
+    if (allowed(host, WEIR_EFFECT, true, "allow_suction"))
+        scene->surface_suction = fmaxf(scene->surface_suction, pressure);
+}
+
 /* ---- For searches ---- */
 
 static void *host_buffer(weir_host *host, unsigned number, size_t bytes)
@@ -338,5 +347,6 @@ weir_host host_calls(const weir_scene *scene)
                        .collect = host_collect,
                        .call_populate = host_call_populate,
                        .wall_distance = host_wall_distance,
-                       .upload = host_upload};
+                       .upload = host_upload,
+.allow_suction = host_allow_suction};
 }

@@ -112,6 +112,7 @@ typedef struct weir_scene {
     double origin[3];        /* the user's coordinates of the point that positions are measured from */
     int32_t open;            /* whether effects add and remove particles: see weir/population.h */
     int32_t compressible;    /* whether the solver has set the sound speed */
+    float surface_suction;   /* Pa: how far below zero surface tension may take the pressure at a free surface */
 } weir_scene;
 
 #define WEIR_LATER(scene, member) ((scene)->size > offsetof(weir_scene, member) ? (scene)->member : 0)
@@ -232,6 +233,7 @@ struct weir_host {
     float (*wall_distance)(weir_host *, weir_position);
     /* For every kind: copies into a `buffer`, for passes to read. Its address does not outlast a checkpoint. */
     void *(*upload)(weir_host *, unsigned number, const void *data, size_t bytes);
+    void (*allow_suction)(weir_host *, float pressure); /* for effects, in `start`: raises scene->surface_suction to this */
 };
 
 /* ---- The five kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
@@ -319,7 +321,7 @@ typedef struct weir_opening {
 typedef struct weir_effect {
     uint32_t size;
     void (*start)(weir_host *);      /* after the boundary's and the solver's */
-    void (*accelerate)(weir_host *); /* in find_wall_forces: writes effect_acceleration, and changes no state */
+    void (*accelerate)(weir_host *); /* in find_wall_forces: once a step, it writes effect_acceleration */
     void (*after_step)(weir_host *); /* with valid lists: may change any field but position */
     float (*max_dt)(weir_host *);
     /* m/s: the automatic reference speed is at least this. It comes before there are particles, and runs no pass. */

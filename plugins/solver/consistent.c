@@ -158,6 +158,7 @@ WEIR_PASS(find_gradients, WEIR_FLUID, READS(velocity, gauge_pressure, near_surfa
             if (first_lane(other(near_surface, n)) == 1.0f)
                 vented = select(peeling & (scene->volume * n.w > 0.01f), 1.0f, vented);
     real least = least_viscous_pressure(scene, gradient) - settings->tension * (1.0f - max(own(near_surface), vented));
+    least -= scene->surface_suction;
     put(vented, vented);
 
     /* The damper is that of Sun et al. 2023. */
@@ -204,7 +205,7 @@ WEIR_INLINE real limit_suction(const weir_scene *scene, real behind, real pressu
                                vector normal, vector r)
 {
     real lighter = scene->density * (dot(gravity, r) - dot(gravity, normal) * dot(normal, r));
-    return behind + near_surface * max(zero, -behind - pressure - clamp(lighter, zero, 3.0f * max(pressure, zero)));
+    return behind + near_surface * max(zero, -behind - pressure - 2 * scene->surface_suction - clamp(lighter, zero, 3.0f * max(pressure, zero)));
 }
 
 #define pressure_behind(n, near_surface)                                                                               \
