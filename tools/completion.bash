@@ -41,7 +41,7 @@ _weir() {
     *DIR*) _weir_files "$word" "" ;;
     *\|*) _weir_offer "$word" "${wanted//|/ }" ;;
     KIND*)
-        local kinds="solver boundary smoothing neighbours"
+        local kinds="solver boundary smoothing neighbours effect"
         [[ " $kinds " == *" $previous "* ]] || _weir_offer "$word" "$kinds"
         ;;
     *BOUNDARY*)

@@ -21,6 +21,11 @@ typedef struct support_arguments {
     float smallest;
 } support_arguments;
 
+typedef struct effect_arguments {
+    int32_t is_first; /* no effect has added to the sum yet */
+    int32_t has_shape, walls_push;
+} effect_arguments;
+
 typedef struct region_arguments {
     region_grid grid;
     periodic_box periodic;

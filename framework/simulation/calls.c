@@ -119,6 +119,8 @@ static void host_fill_field(weir_host *host, const weir_field *description, weir
     }
     upload_field(particles, filled, WEIR_FLUID, values, count);
     mark_written(particles, filled, WEIR_FLUID);
+    if (caller(host)->plugin->kind == WEIR_EFFECT)
+        effect_writes((effect *)host, description);
 }
 
 /* ---- For solvers ---- */
@@ -135,14 +137,13 @@ static void host_extend_walls(weir_host *host, unsigned what)
         return;
     impose_at_openings(&simulation_of(host)->effects, what);
     extend_walls(&simulation_of(host)->walls, what);
+    simulation_of(host)->effects.extended |= what;
 }
 
 static void host_find_wall_forces(weir_host *host)
 {
-    if (!allowed(host, WEIR_SOLVER, false, "find_wall_forces"))
-        return;
-    CALL_BOUNDARY(&simulation_of(host)->walls, force);
-    effects_accelerate(&simulation_of(host)->effects);
+    if (allowed(host, WEIR_SOLVER, false, "find_wall_forces"))
+        find_wall_forces(&simulation_of(host)->effects, &simulation_of(host)->walls);
 }
 
 static void host_record_loads(weir_host *host, unsigned what)
@@ -348,5 +349,5 @@ weir_host host_calls(const weir_scene *scene)
                        .call_populate = host_call_populate,
                        .wall_distance = host_wall_distance,
                        .upload = host_upload,
-.allow_suction = host_allow_suction};
+                       .allow_suction = host_allow_suction};
 }

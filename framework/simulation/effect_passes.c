@@ -4,7 +4,9 @@
 
 #include <weir/effect.h>
 
-WEIR_FIELD(vector, host_wall_share, WEIR_SHARED); /* m/s^2: wall_acceleration, before any effect added to it */
+WEIR_FIELD(vector, host_effects, WEIR_SHARED);      /* m/s^2: the sum of their accelerations */
+WEIR_FIELD(vector, host_wall_gravity, WEIR_SHARED); /* wall_gravity, before any body force added to it */
+WEIR_FIELD(vector, host_wall_share, WEIR_SHARED);   /* m/s^2: wall_acceleration, before any effect added to it */
 
 /* `at` is in cells, and within the grid. */
 WEIR_INLINE region_node interpolate(const region_grid *grid, const float at[3])
@@ -47,25 +49,62 @@ WEIR_PASS(locate_in_region, WEIR_FLUID, READS(position), WRITES(in_region, regio
     put(region_depth, depth);
 }
 
-WEIR_PASS(begin_effects, WEIR_FLUID, READS(wall_acceleration), WRITES(wall_acceleration, host_wall_share))
+WEIR_PASS(add_effect, WEIR_FLUID, READS(host_effects, effect_acceleration, in_region), WRITES(host_effects))
 {
-    GIVEN(int32_t); /* whether the walls have pushed */
-    if (*given)
-        put(host_wall_share, own(wall_acceleration));
-    else
-        put(wall_acceleration, zero_vector);
+    GIVEN(effect_arguments);
+    put(host_effects, add_scaled(given->is_first ? zero_vector : own(host_effects), own(effect_acceleration),
+                                 given->has_shape ? own(in_region) : splat(1.0f)));
 }
 
-WEIR_PASS(add_effect, WEIR_FLUID, READS(wall_acceleration, effect_acceleration, in_region), WRITES(wall_acceleration))
+/* A wall particle takes the mean of the water that it looks at. */
+WEIR_PASS(weigh_wall_particles, WEIR_WALL, READS(wall_gravity), NEIGHBOURS(host_effects),
+          WRITES(wall_gravity, host_wall_gravity))
 {
-    GIVEN(int32_t); /* whether it has a shape */
-    put(wall_acceleration,
-        add_scaled(own(wall_acceleration), own(effect_acceleration), *given ? own(in_region) : splat(1.0f)));
+    real weights = zero;
+    vector sum = zero_vector;
+    WEIR_NEIGHBOURS (n) {
+        weights += n.w;
+        sum = add_scaled(sum, other(host_effects, n), n.w);
+    }
+    put(host_wall_gravity, own(wall_gravity));
+    put(wall_gravity, add_scaled(own(wall_gravity), sum, 1.0f / max(weights, tiny)));
 }
 
-WEIR_PASS(kick_by_effects, WEIR_FLUID, READS(velocity, wall_acceleration), WRITES(velocity))
+/* Gravity is the last vector of a near_wall. This field keeps all three as they were. */
+WEIR_DESCRIBE_FIELD(host_nearest_gravity, WEIR_SHARED, 3 * WEIR_DIMENSION);
+#define put_columns(field, first, value) \
+    weir_store_vector(weir_slots->put_##field, weir_here.launch->stride[WEIR_FLUID], \
+                      (uint64_t)(first) * weir_here.launch->stride[WEIR_FLUID] + weir_here.index, value)
+#define put_gravity(k, value) put_columns(nearest_walls, ((k) + 1) * WEIR_NEAR_WALL_COLUMNS - WEIR_DIMENSION, value)
+
+WEIR_PASS(weigh_nearest_walls, WEIR_FLUID, READS(nearest_walls, host_effects), WRITES(nearest_walls, host_nearest_gravity))
 {
-    put(velocity, add_scaled(own(velocity), own(wall_acceleration), scene->dt));
+    for (int k = 0; k < 3; k++) {
+        vector gravity = own_wall(k).gravity;
+        put_columns(host_nearest_gravity, k * WEIR_DIMENSION, gravity);
+        put_gravity(k, add(gravity, own(host_effects)));
+    }
 }
 
-HOST_MODULE("the host's side of effects", &locate_in_region, &begin_effects, &add_effect, &kick_by_effects)
+WEIR_PASS(relieve_nearest_walls, WEIR_FLUID, READS(host_nearest_gravity), WRITES(nearest_walls))
+{
+    for (int k = 0; k < 3; k++)
+        put_gravity(k, weir_load_columns(WEIR_OWN_PLACE(weir_slots->own_host_nearest_gravity), k * WEIR_DIMENSION));
+}
+
+WEIR_PASS(join_effects, WEIR_FLUID, READS(wall_acceleration, host_effects), WRITES(wall_acceleration, host_wall_share))
+{
+    GIVEN(effect_arguments);
+    vector walls = given->walls_push ? own(wall_acceleration) : zero_vector;
+    if (given->walls_push)
+        put(host_wall_share, walls);
+    put(wall_acceleration, given->is_first ? walls : add(walls, own(host_effects)));
+}
+
+WEIR_PASS(kick_by_effects, WEIR_FLUID, READS(velocity, host_effects), WRITES(velocity))
+{
+    put(velocity, add_scaled(own(velocity), own(host_effects), scene->dt));
+}
+
+HOST_MODULE("the host's side of effects", &locate_in_region, &add_effect, &weigh_wall_particles, &weigh_nearest_walls, &relieve_nearest_walls,
+            &join_effects, &kick_by_effects)

@@ -5,7 +5,7 @@
 #include "simulation/arguments.h"
 #include "simulation/parts.h"
 
-/* The errors against [exact] come last. */
+/* After the probes' columns come the errors against [exact], and the effects' totals. */
 const char *weir_series_name(const weir_simulation *sim, size_t column)
 {
     if (column < STANDARD_COLUMNS)
@@ -15,13 +15,18 @@ const char *weir_series_name(const weir_simulation *sim, size_t column)
     column -= sim->probes.columns.count;
     if (sim->description->exact_velocity.word < 0 && column-- == 0)
         return "velocity_error";
-    return sim->description->exact_pressure.word < 0 && column == 0 ? "pressure_error" : NULL;
+    if (sim->description->exact_pressure.word < 0 && column-- == 0)
+        return "pressure_error";
+    const effect *totalled = effect_with_total(&sim->effects, column);
+    return totalled ? totalled->total : NULL;
 }
 
 size_t weir_series_count(const weir_simulation *sim)
 {
-    return STANDARD_COLUMNS + sim->probes.columns.count + (sim->description->exact_velocity.word < 0) +
-           (sim->description->exact_pressure.word < 0);
+    size_t count = STANDARD_COLUMNS + sim->probes.columns.count;
+    while (weir_series_name(sim, count))
+        count++;
+    return count;
 }
 
 const weir_extremes *weir_series_extremes(const weir_simulation *sim, size_t column)
@@ -70,14 +75,29 @@ static double error_of(weir_simulation *sim, const char *name, const formula *ex
     return sqrt(fabs(mean_square - (isnan(level) ? mean * mean : 0)));
 }
 
-static void measure_errors(weir_simulation *sim, double *values)
+/* Returns the place after them. */
+static double *measure_errors(weir_simulation *sim, double *values)
 {
     const weir_case *description = sim->description;
     if (description->exact_velocity.word < 0)
         *values++ = error_of(sim, "velocity", &description->exact_velocity, 0);
     if (description->exact_pressure.word < 0) /* a full tank has no surface to give it a level */
-        *values = error_of(sim, "pressure", &description->exact_pressure,
-                           sim->run.scene.closed ? NAN : description->background_pressure);
+        *values++ = error_of(sim, "pressure", &description->exact_pressure,
+                             sim->run.scene.closed ? NAN : description->background_pressure);
+    return values;
+}
+
+/* The field's integral over the water, in double precision, so that it shows how well that is kept. */
+static double total_of(weir_simulation *sim, const char *name)
+{
+    weir_values values = {0};
+    weir_error ignored = {0}; /* the simulation keeps it */
+    bool read = !failed(&sim->run) && weir_read(sim, WEIR_FLUID, name, &values, &ignored);
+    SCOPED float *found = values.data;
+    double sum = 0;
+    for (size_t i = 0; read && i < values.count; i++)
+        sum += found[i];
+    return sum * pow(sim->description->spacing, sim->description->dimension);
 }
 
 bool weir_measure(weir_simulation *sim, double *row, weir_error *error)
@@ -106,7 +126,10 @@ bool weir_measure(weir_simulation *sim, double *row, weir_error *error)
                                          (double)summary->penetrated};
     memcpy(row, standard, sizeof standard);
     read_probes(&sim->probes, row + STANDARD_COLUMNS);
-    measure_errors(sim, row + STANDARD_COLUMNS + sim->probes.columns.count);
+    double *rest = measure_errors(sim, row + STANDARD_COLUMNS + sim->probes.columns.count);
+    FOR_EACH_EFFECT (each, &sim->effects)
+        if (*each->total)
+            *rest++ = total_of(sim, each->section->name);
     return runtime_outcome(&sim->run, error);
 }
 

@@ -233,7 +233,7 @@ bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, w
         sim->particles.count[WEIR_FLUID] = count;
     load_plugins(&from, true);
     (from.share ? restore_exactly : restore_on_any_ranks)(&from);
-    sim->counted_step = sim->effects.pushed_step = 0;
+    sim->counted_step = 0;
     run->summary.rebuilds = from.state.rebuilds;
     run->summary.halo_bytes = run->summary.halo_messages = 0;
     return runtime_outcome(run, error);

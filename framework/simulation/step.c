@@ -100,6 +100,7 @@ static void advance(weir_simulation *sim, double next_time)
     propose_supports(sim);
     prepare_openings(&sim->effects);
     CALL_HOOK(sim->solver, solver, step);
+    effects_after_solver(&sim->effects);
     run->scene.hydrostatic = 1;
     if (run->scene.time < sim->description->settle)
         settle(sim);

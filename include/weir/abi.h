@@ -233,7 +233,8 @@ struct weir_host {
     float (*wall_distance)(weir_host *, weir_position);
     /* For every kind: copies into a `buffer`, for passes to read. Its address does not outlast a checkpoint. */
     void *(*upload)(weir_host *, unsigned number, const void *data, size_t bytes);
-    void (*allow_suction)(weir_host *, float pressure); /* for effects, in `start`: raises scene->surface_suction to this */
+    void (*allow_suction)(weir_host *,
+                          float pressure); /* for effects, in `start`: raises scene->surface_suction to this */
 };
 
 /* ---- The five kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */
@@ -327,6 +328,7 @@ typedef struct weir_effect {
     /* m/s: the automatic reference speed is at least this. It comes before there are particles, and runs no pass. */
     float (*reference_speed)(weir_host *);
     const weir_field *shown; /* a private field that goes into the frames, under the section's name */
+    int32_t body_force; /* whether water at rest feels it as it does gravity: the walls' pressure then allows for it */
 
     /* For effects that add and remove particles. */
     void (*opening)(weir_host *, weir_opening *); /* first of all, when the scene has no origin, walls or speeds */

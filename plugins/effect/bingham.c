@@ -56,6 +56,7 @@ static float max_dt(weir_host *host)
 WEIR_PLUGIN(.name = "bingham", .version = "1.0", .summary = "A yield stress, as of mud, concrete or paste",
             .citation = "Bingham 1922, Fluidity and Plasticity; Saramito 2007, J. Non-Newton. Fluid Mech. 145, 1",
             WEIR_EFFECT_HOOKS(.start = start, .accelerate = accelerate, .max_dt = max_dt),
-            WEIR_SETTINGS(WEIR_NUMBER(yield_stress, "Pa", "none", 0, 1e12, "The shear stress at which it flows. Required"),
+            WEIR_SETTINGS(WEIR_NUMBER(yield_stress, "Pa", "none", 0, 1e12,
+                                      "The shear stress at which it flows. Required"),
                           WEIR_NUMBER(yield_strain, "", "0.01", 1e-6, 0.1,
                                       "How far it gives before that. A smaller one may shorten the step")))

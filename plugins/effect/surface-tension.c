@@ -11,7 +11,7 @@ struct settings {
 WEIR_FIELD(vector, lack, WEIR_SCRATCH);      /* 1/m: -sum V grad W. Across a surface it integrates to 1/2 */
 WEIR_FIELD(vector, from_wall, WEIR_SCRATCH); /* 1/m: the walls' part of it */
 WEIR_FIELD(real, exposure, WEIR_SCRATCH);    /* 1 in the outermost layer, 0 under it */
-WEIR_FIELD(real, trust, WEIR_SCRATCH); /* likewise, but 0 against a wall, which bends the lack */
+WEIR_FIELD(real, trust, WEIR_SCRATCH);       /* likewise, but 0 against a wall, which bends the lack */
 WEIR_FIELD(vector, outward, WEIR_SCRATCH);   /* that layer's unit normal */
 WEIR_FIELD(real, curvature, WEIR_SCRATCH);   /* 1/m: its mean curvature, positive on a drop */
 
@@ -89,8 +89,10 @@ WEIR_PASS(pull, WEIR_FLUID, READS(velocity, lack, from_wall, exposure),
     real laplace = (WEIR_DIMENSION - 1) * tension * curvature / max(weights, 0.01f);
     real young = tension * (settings->cosine - dot(normal, off_wall)) * own(exposure);
     vector sum = scale(normal, -2.0f * laplace * max(zero, dot(own(lack), normal)));
-    sum = add_scaled(sum, add_scaled(own(lack), off_wall, -dot(own(lack), off_wall)), 6.0f * young * length(own(from_wall)));
-    put(effect_acceleration, add_scaled(sum, friction, 8 * settings->damping * scene->volume * sqrtf(tension * scene->spacing)));
+    sum = add_scaled(sum, add_scaled(own(lack), off_wall, -dot(own(lack), off_wall)),
+                     6.0f * young * length(own(from_wall)));
+    put(effect_acceleration,
+        add_scaled(sum, friction, 8 * settings->damping * scene->volume * sqrtf(tension * scene->spacing)));
 }
 
 /* m/s: that of the shortest ripples. */
@@ -127,4 +129,6 @@ WEIR_PLUGIN(.name = "surface-tension", .version = "1.0", .summary = "Pulls on a 
             WEIR_EFFECT_HOOKS(.start = start, .accelerate = accelerate, .max_dt = max_dt,
                               .reference_speed = capillary_speed),
             WEIR_SETTINGS(WEIR_NUMBER(coefficient, "N/m", "0.072", 0, 1e9, "The default is clean water's, in air"),
-                          WEIR_NUMBER(contact_angle, "degrees", "90", 10, 170, "At every wall, through the water"), WEIR_NUMBER(damping, "", "0.25", 0, 1, "The surface's viscosity, in spacings times the speed of the shortest ripples")))
+                          WEIR_NUMBER(contact_angle, "degrees", "90", 10, 170, "At every wall, through the water"),
+                          WEIR_NUMBER(damping, "", "0.25", 0, 1,
+                                      "The surface's viscosity, in spacings times the speed of the shortest ripples")))

@@ -205,7 +205,8 @@ WEIR_INLINE real limit_suction(const weir_scene *scene, real behind, real pressu
                                vector normal, vector r)
 {
     real lighter = scene->density * (dot(gravity, r) - dot(gravity, normal) * dot(normal, r));
-    return behind + near_surface * max(zero, -behind - pressure - 2 * scene->surface_suction - clamp(lighter, zero, 3.0f * max(pressure, zero)));
+    return behind + near_surface * max(zero, -behind - pressure - 2 * scene->surface_suction -
+                                                 clamp(lighter, zero, 3.0f * max(pressure, zero)));
 }
 
 #define pressure_behind(n, near_surface)                                                                               \

@@ -62,8 +62,18 @@ static weir_simulation *open_case(const char *text, const weir_plugin *plugin, c
     error = (weir_error){0};
     weir_config *config = weir_config_parse(text, "the case", &error);
     MUST(config);
-    if (plugin)
+    static const char *const needs[][3] = {{"sponge", "rate", "5"},
+                                           {"bingham", "yield_stress", "20"},
+                                           {"tracer", "initial", "x"},
+                                           {"tracer", "diffusivity", "0.01"}};
+    if (plugin && plugin->kind != WEIR_EFFECT)
         MUST(weir_config_set(config, formatted("pipeline.%s", weir_kind_name(plugin->kind)), plugin->name, "", &error));
+    else if (plugin && strcmp(plugin->name, "inlet") != 0 &&
+             strcmp(plugin->name, "outlet") != 0) /* which need a scene of their own */
+        MUST(weir_config_set(config, "effect.tested.type", plugin->name, "", &error));
+    for (size_t k = 0; plugin && k < sizeof needs / sizeof *needs; k++)
+        if (strcmp(plugin->name, needs[k][0]) == 0)
+            MUST(weir_config_set(config, formatted("effect.tested.%s", needs[k][1]), needs[k][2], "", &error));
     weir_simulation *simulation =
         weir_open(config, catalog, &(weir_options){.size = sizeof(weir_options), .threads = 1, .device = name}, &error);
     weir_config_free(config);

@@ -36,7 +36,7 @@ static bool has_own_tests(const char *name)
 
 static const char *const *list_plugins(weir_kind kind, bool all)
 {
-    static const char *lists[2][WEIR_SEARCH + 1][MOST_OF_A_KIND + 1];
+    static const char *lists[2][WEIR_EFFECT + 1][MOST_OF_A_KIND + 1];
     const char **names = lists[all][kind];
     size_t count = 0;
     for (size_t k = 0; k < weir_catalog_count(shipped_plugins()) && count < MOST_OF_A_KIND; k++) {

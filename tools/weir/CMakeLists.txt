@@ -20,7 +20,7 @@ function(embed source folder)
 endfunction()
 embed(bench/benchmarks.c ${PROJECT_SOURCE_DIR}/configs benchmarks/column3d.ini benchmarks/cube.ini
       papers/zhu-dam-break.ini)
-embed(new/new.c ${CMAKE_CURRENT_SOURCE_DIR}/new/templates boundary.c neighbours.c smoothing.c solver.c)
+embed(new/new.c ${CMAKE_CURRENT_SOURCE_DIR}/new/templates boundary.c effect.c neighbours.c smoothing.c solver.c)
 embed(shared/report/page.c ${CMAKE_CURRENT_SOURCE_DIR}/shared/report page.css page.js marks.js painter.js player.js)
 
 # Never built: it tells editors and clang-tidy how the templates are compiled.

@@ -11,23 +11,25 @@ EMBED(solver_template, EMBEDDED "/solver.c");
 EMBED(boundary_template, EMBEDDED "/boundary.c");
 EMBED(smoothing_template, EMBEDDED "/smoothing.c");
 EMBED(neighbours_template, EMBEDDED "/neighbours.c");
+EMBED(effect_template, EMBEDDED "/effect.c");
 
 static const char placeholder[] = "my-plugin"; /* the templates' own name */
 static const char *const templates[] = {[WEIR_SOLVER] = solver_template,
                                         [WEIR_BOUNDARY] = boundary_template,
                                         [WEIR_SMOOTHING] = smoothing_template,
-                                        [WEIR_SEARCH] = neighbours_template};
+                                        [WEIR_SEARCH] = neighbours_template,
+                                        [WEIR_EFFECT] = effect_template};
 
 static weir_kind find_kind(const char *word, weir_error *error)
 {
-    const char *names[WEIR_SEARCH];
-    for (weir_kind kind = WEIR_SOLVER; kind <= WEIR_SEARCH; kind++) {
+    const char *names[WEIR_EFFECT];
+    for (weir_kind kind = WEIR_SOLVER; kind <= WEIR_EFFECT; kind++) {
         names[kind - WEIR_SOLVER] = weir_kind_name(kind);
         if (strcasecmp(word, weir_kind_name(kind)) == 0)
             return kind;
     }
-    command_fail(error, WEIR_BAD_INPUT, "there is no kind \"%s\"; a plugin is a %s, %s, %s or %s", word, names[0],
-                 names[1], names[2], names[3]);
+    command_fail(error, WEIR_BAD_INPUT, "there is no kind \"%s\"; a plugin is a %s, %s, %s, %s or %s", word, names[0],
+                 names[1], names[2], names[3], names[4]);
     return 0;
 }
 
@@ -41,7 +43,7 @@ static bool check_name(weir_kind kind, const char *name, weir_error *error)
                             strchr(name, '/') ? "; -o names the folder" : "");
     weir_catalog *catalog = weir_catalog_open(NULL, 0, command_log(), error);
     if (catalog && weir_catalog_find(catalog, kind, name, &(weir_error){0}))
-        command_fail(error, WEIR_BAD_INPUT, "there is a %s plugin %s already; choose another name",
+        command_fail(error, WEIR_BAD_INPUT, "the %s plugin %s exists already; choose another name",
                      weir_kind_name(kind), name);
     weir_catalog_close(catalog);
     return error->status == WEIR_OK;
@@ -69,7 +71,7 @@ int command_new(int argc, char **argv)
     const command_syntax syntax = {
         .arguments = "KIND NAME",
         .purpose = "Writes NAME.c, a working and commented plugin, in the working directory unless -o names another\n"
-                   "folder. KIND is solver, boundary, smoothing or neighbours. No file is ever replaced.",
+                   "folder. KIND is solver, boundary, smoothing, neighbours or effect. No file is ever replaced.",
         .fewest = 2,
         .most = 2,
         .shared = TAKES_OUTPUT | TAKES_QUIET};
@@ -86,8 +88,9 @@ int command_new(int argc, char **argv)
         write_plugin(templates[kind], name, path, &error)) {
         printf("Wrote %s\n", path);
         fflush(stdout);
-        command_say(WEIR_NOTE, "try it with: weir run CASE.ini --plugins %s --set pipeline.%s=%s", path,
-                    weir_kind_name(kind), name);
+        command_say(WEIR_NOTE, "try it with: weir run CASE.ini --plugins %s --set %s%s=%s", path,
+                    kind == WEIR_EFFECT ? "effect.mine.type" : "pipeline.",
+                    kind == WEIR_EFFECT ? "" : weir_kind_name(kind), name);
     }
     free(path);
     free(name);

@@ -31,7 +31,8 @@ static void describe(weir_error *error, const weir_activity *doing, const char *
 {
     bool in_plugin = doing->plugin && doing->plugin->kind;
     if (in_plugin)
-        APPEND_TEXT(error, "the ", weir_kind_name(doing->plugin->kind), " plugin ", doing->plugin->name, " crashed");
+        APPEND_TEXT(error, "the ", doing->plugin->kind == WEIR_EFFECT ? "" : weir_kind_name(doing->plugin->kind),
+                    doing->plugin->kind == WEIR_EFFECT ? "plugin of " : " plugin ", doing->plugin->name, " crashed");
     else
         APPEND_TEXT(error, "weir crashed");
     if (doing->pass)
