@@ -72,12 +72,13 @@ WEIR_PASS(weigh_wall_particles, WEIR_WALL, READS(wall_gravity), NEIGHBOURS(host_
 
 /* Gravity is the last vector of a near_wall. This field keeps all three as they were. */
 WEIR_DESCRIBE_FIELD(host_nearest_gravity, WEIR_SHARED, 3 * WEIR_DIMENSION);
-#define put_columns(field, first, value) \
-    weir_store_vector(weir_slots->put_##field, weir_here.launch->stride[WEIR_FLUID], \
-                      (uint64_t)(first) * weir_here.launch->stride[WEIR_FLUID] + weir_here.index, value)
+#define put_columns(field, first, value)                                                                               \
+    weir_store_vector(weir_slots->put_##field, weir_here.launch->stride[WEIR_FLUID],                                   \
+                      (uint64_t)(first)*weir_here.launch->stride[WEIR_FLUID] + weir_here.index, value)
 #define put_gravity(k, value) put_columns(nearest_walls, ((k) + 1) * WEIR_NEAR_WALL_COLUMNS - WEIR_DIMENSION, value)
 
-WEIR_PASS(weigh_nearest_walls, WEIR_FLUID, READS(nearest_walls, host_effects), WRITES(nearest_walls, host_nearest_gravity))
+WEIR_PASS(weigh_nearest_walls, WEIR_FLUID, READS(nearest_walls, host_effects),
+          WRITES(nearest_walls, host_nearest_gravity))
 {
     for (int k = 0; k < 3; k++) {
         vector gravity = own_wall(k).gravity;
@@ -106,5 +107,5 @@ WEIR_PASS(kick_by_effects, WEIR_FLUID, READS(velocity, host_effects), WRITES(vel
     put(velocity, add_scaled(own(velocity), own(host_effects), scene->dt));
 }
 
-HOST_MODULE("the host's side of effects", &locate_in_region, &add_effect, &weigh_wall_particles, &weigh_nearest_walls, &relieve_nearest_walls,
-            &join_effects, &kick_by_effects)
+HOST_MODULE("the host's side of effects", &locate_in_region, &add_effect, &weigh_wall_particles, &weigh_nearest_walls,
+            &relieve_nearest_walls, &join_effects, &kick_by_effects)

@@ -1,4 +1,5 @@
 #include "validation/cases.h"
+#include "validation/effects.h"
 
 #include "validation/waves.h"
 
@@ -391,6 +392,11 @@ bool score_case(trial *run, const char *name, const char *const *settings)
         void (*score)(trial *);
     } cases[] = {{"still-tank", score_tank},
                  {"still-wedge", score_wedge},
+                 {"drop", score_drop},
+                 {"sessile-drop", score_sessile_drop},
+                 {"tracer", score_tracer},
+                 {"bingham", score_bingham},
+                 {"smagorinsky", score_smagorinsky},
                  {"poiseuille", score_poiseuille},
                  {"couette", score_couette},
                  {"buoyancy-cube", score_cube},

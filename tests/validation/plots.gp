@@ -95,3 +95,22 @@ if (name eq 'sloshing') {
     plot [0:6.2][0:8] curve(1, 'pressure') linewidth 0.8 title 'weir', \
         '< printf "2.375 0.5\n4.067 0.5\n5.671 0.5\n"' with points linestyle 10 title 'measured impacts'
 }
+if (name eq 'drop') {
+    set xlabel "time, in Rayleigh's periods"; set ylabel 'mean of x² − y², over R²'; set key horizontal; set grid xtics
+    plot [0:4.4][-0.12:0.15] curve(1, 'stretch') title '20 spacings in radius', curve(2, 'stretch') title '10'
+}
+if (name eq 'sessile-drop') {
+    set xlabel 'mm'; set size ratio -1; set key horizontal
+    plot [-3.2:3.2][0:3.4] for [row = 1:3:2] curve(row, 'particles') with points linetype row pointtype 7 pointsize 0.4 \
+        title word('60° 90° 135°', row), for [row = 1:3:2] curve(row, 'exact') linestyle 10 title row == 1 ? 'exact' : ''
+}
+if (name eq 'tracer') {
+    set xlabel 'x, m'; set ylabel 'ink at 1 s'; set key top right
+    plot [0.2:0.8][0:1.05] erfc((x - 0.5) / (2 * sqrt(0.004))) / 2 linestyle 10 linewidth 0.8 title 'exact', \
+        curve(1, 'particles') with points linetype 1 pointsize 0.6 title 'particles'
+}
+if (name eq 'bingham' || name eq 'smagorinsky') {
+    set xlabel 'y / W'; set ylabel 'speed, m/s'; set key bottom center
+    plot [0:1][0:] curve(1, 'exact') linestyle 10 linewidth 0.8 title 'exact', \
+        curve(1, 'particles') with points linetype 1 pointsize 0.6 title 'particles'
+}
