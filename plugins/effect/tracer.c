@@ -32,15 +32,17 @@ WEIR_PASS(update, WEIR_FLUID, READS(concentration, pending), WRITES(concentratio
     put(concentration, after);
 }
 
-#define SETTING(name, where)                                                                                           \
+/* Declares a pass that applies a formula where a field has the given mark. */
+#define SETTING(name, where, mark)                                                                                     \
     WEIR_PASS(name, WEIR_FLUID, READS(concentration, pending, local_value, where), WRITES(concentration, pending))     \
     {                                                                                                                  \
         real value = isnan(settings->value) ? own(local_value) : splat(settings->value);                               \
-        put(concentration, select(own(where) > 0.0f, value, own(concentration)));                                      \
-        put(pending, select(own(where) > 0.0f, zero, own(pending)));                                                   \
+        put(concentration, select(own(where) == (mark), value, own(concentration)));                                   \
+        put(pending, select(own(where) == (mark), zero, own(pending)));                                                \
     }
-SETTING(set_in_region, in_region)
-SETTING(set_newborn, newborn)
+SETTING(set_in_region, in_region, 1.0f)
+SETTING(set_newborn, newborn, 1.0f)
+SETTING(set_waiting, standing, WEIR_HELD)
 
 static void apply(weir_host *host, weir_formula formula, const weir_pass *pass)
 {
@@ -68,6 +70,8 @@ static void after_step(weir_host *host)
         host->run(host, &update);
     }
     apply(host, SETTINGS(host)->source, &set_in_region);
+    if (SETTINGS(host)->inflow.in_time) /* particles are born some time before they come in */
+        apply(host, SETTINGS(host)->inflow, &set_waiting);
 }
 
 static void born(weir_host *host)
