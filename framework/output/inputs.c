@@ -53,7 +53,9 @@ const char *plugin_changed(const weir_case *description, checkpoint *saved)
 {
     size_t bytes;
     const uint64_t *checksums = checkpoint_get(saved, "output.plugins", &bytes);
-    for (size_t k = 0; k < plugin_count(description) && k < bytes / sizeof *checksums; k++)
+    /* With another number of effects this is another case, which the settings tell better. */
+    size_t count = bytes == plugin_count(description) * sizeof *checksums ? plugin_count(description) : KIND_COUNT;
+    for (size_t k = 0; k < count && k < bytes / sizeof *checksums; k++)
         if (checksums[k] != plugin_in_use(description, k)->checksum)
             return plugin_in_use(description, k)->name;
     return NULL;

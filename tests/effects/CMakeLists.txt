@@ -6,7 +6,7 @@ endforeach()
 
 weir_add_test(effects_contract test_contract.c LIBRARIES weir_test_flow)
 add_dependencies(test_effects_contract weir_command fixture_ballistic fixture_push frozen-solver frozen-penalty
-                 devices_modules)
+                 devices_modules mpi_batch)
 target_compile_definitions(test_effects_contract PRIVATE
                            MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so")
 
