@@ -36,6 +36,7 @@ static void test_the_commands_of_comparing(void **state)
     assert_true(run_page("compare.md", SHORTENED) >= 3);
     assert_true(run_page("readings.md", SHORTENED) >= 2);
     assert_true(run_page("waves.md", SHORTENED) >= 2);
+    assert_true(run_page("effects.md", SHORTENED) >= 5);
     assert_true(run_page("converge.md", SHORTENED) >= 2);
 }
 

@@ -41,8 +41,21 @@ static void every_solver_takes_the_sum_of_the_effects_and_no_load_counts_it(void
         expect_to_slide(solver, "fixed-ghost");
     expect_to_slide("consistent", "penalty");
     expect_to_slide("frozen-solver", "fixed-ghost");
-    expect_to_slide("frozen-solver", "frozen-penalty; boundary.frozen-penalty.force=spring"); /* which is smooth */
     expect_to_slide("ballistic", "fixed-ghost");
+}
+
+/* These two drag at the water, so the measure is the same force as gravity along the channel. */
+static void an_old_solver_and_wall_feel_an_effect_as_they_do_gravity(void **state)
+{
+    (void)state;
+    const char *old = "pipeline.solver=frozen-solver; pipeline.boundary=frozen-penalty; simulation.periodic=x";
+    flow *plain = flow_open(PUSHED, formatted("%s; effect.push.enabled=off; simulation.gravity=5 -9.81", old));
+    flow *pushed = flow_open(PUSHED, formatted("%s; effect.push.force=5 0", old));
+    flow_advance(plain, 0.1), flow_advance(pushed, 0.1);
+    expect_within(pushed, flow_measure(pushed, "kinetic_energy") / flow_measure(plain, "kinetic_energy"), 0.999, 1.001);
+    FOR_EACH (column, LIST_OF("load_x", "load_y")) /* the effect pushes with 320 N/m */
+        expect_within(pushed, flow_measure(pushed, column) - flow_measure(plain, column), -1, 1);
+    flow_close(plain), flow_close(pushed);
 }
 
 static void walls_bear_a_body_force_as_they_do_gravity(void **state)
@@ -244,6 +257,7 @@ int main(void)
 {
     setenv("WEIR_PLUGIN_PATH", BUILD_FOLDER "/tests/effects/plugins:" BUILD_FOLDER "/tests/compatibility/plugins", 1);
     const struct CMUnitTest tests[] = {FLOW_TEST(every_solver_takes_the_sum_of_the_effects_and_no_load_counts_it),
+                                       FLOW_TEST(an_old_solver_and_wall_feel_an_effect_as_they_do_gravity),
                                        FLOW_TEST(walls_bear_a_body_force_as_they_do_gravity),
                                        FLOW_TEST(a_region_is_any_shape_and_its_depth_counts_from_the_water),
                                        FLOW_TEST(an_effect_pushes_only_inside_its_region),
