@@ -56,10 +56,18 @@ WEIR_PASS(add_effect, WEIR_FLUID, READS(host_effects, effect_acceleration, in_re
                                  given->has_shape ? own(in_region) : splat(1.0f)));
 }
 
+/* No pressure holds up a force along a periodic axis. */
+WEIR_INLINE vector as_weight(vector force, const periodic_box *box)
+{
+    return make_vector(box->period[0] > 0 ? zero : force.x, box->period[1] > 0 ? zero : force.y,
+                       box->period[2] > 0 ? zero : force.z);
+}
+
 /* A wall particle takes the mean of the water that it looks at. */
 WEIR_PASS(weigh_wall_particles, WEIR_WALL, READS(wall_gravity), NEIGHBOURS(host_effects),
           WRITES(wall_gravity, host_wall_gravity))
 {
+    GIVEN(periodic_box);
     real weights = zero;
     vector sum = zero_vector;
     WEIR_NEIGHBOURS (n) {
@@ -67,7 +75,7 @@ WEIR_PASS(weigh_wall_particles, WEIR_WALL, READS(wall_gravity), NEIGHBOURS(host_
         sum = add_scaled(sum, other(host_effects, n), n.w);
     }
     put(host_wall_gravity, own(wall_gravity));
-    put(wall_gravity, add_scaled(own(wall_gravity), sum, 1.0f / max(weights, tiny)));
+    put(wall_gravity, add_scaled(own(wall_gravity), as_weight(sum, given), 1.0f / max(weights, tiny)));
 }
 
 /* Gravity is the last vector of a near_wall. This field keeps all three as they were. */
@@ -80,10 +88,11 @@ WEIR_DESCRIBE_FIELD(host_nearest_gravity, WEIR_SHARED, 3 * WEIR_DIMENSION);
 WEIR_PASS(weigh_nearest_walls, WEIR_FLUID, READS(nearest_walls, host_effects),
           WRITES(nearest_walls, host_nearest_gravity))
 {
+    GIVEN(periodic_box);
     for (int k = 0; k < 3; k++) {
         vector gravity = own_wall(k).gravity;
         put_columns(host_nearest_gravity, k * WEIR_DIMENSION, gravity);
-        put_gravity(k, add(gravity, own(host_effects)));
+        put_gravity(k, add(gravity, as_weight(own(host_effects), given)));
     }
 }
 

@@ -152,11 +152,11 @@ static void weigh_walls(effect_set *effects)
 {
     wall_system *walls = effects->loads->walls;
     if (walls->run->scene.walls & WEIR_WALLS_NEAREST)
-        RUN_PLAIN(walls->lists, weigh_nearest_walls);
+        RUN(walls->lists, weigh_nearest_walls, walls->particles->periodic);
     if (walls->particles->emitted) /* they take it from their parents */
         CALL_BOUNDARY(walls, place);
     else
-        RUN_PLAIN(walls->lists, weigh_wall_particles);
+        RUN(walls->lists, weigh_wall_particles, walls->particles->periodic);
     effects->weighed = true;
     if (effects->extended & WEIR_PRESSURE)
         extend_walls(walls, effects->extended);

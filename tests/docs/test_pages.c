@@ -12,6 +12,10 @@ static const char *const SHORTENED =
     "*) command weir \"$@\";;\n"
     "esac; }";
 
+/* For cases that are smaller than that spacing. */
+static const char *const TWO_STEPS =
+    "weir() { PATH=$PWD/idle:$PATH command weir \"$@\" --force --threads 1 --set simulation.steps=2; }";
+
 static void test_the_reference_is_current(void **state)
 {
     (void)state;
@@ -36,7 +40,7 @@ static void test_the_commands_of_comparing(void **state)
     assert_true(run_page("compare.md", SHORTENED) >= 3);
     assert_true(run_page("readings.md", SHORTENED) >= 2);
     assert_true(run_page("waves.md", SHORTENED) >= 2);
-    assert_true(run_page("effects.md", SHORTENED) >= 5);
+    assert_true(run_page("effects.md", TWO_STEPS) >= 5);
     assert_true(run_page("converge.md", SHORTENED) >= 2);
 }
 

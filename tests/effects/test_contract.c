@@ -41,10 +41,11 @@ static void every_solver_takes_the_sum_of_the_effects_and_no_load_counts_it(void
         expect_to_slide(solver, "fixed-ghost");
     expect_to_slide("consistent", "penalty");
     expect_to_slide("frozen-solver", "fixed-ghost");
+    expect_to_slide("frozen-solver", "frozen-penalty");
     expect_to_slide("ballistic", "fixed-ghost");
 }
 
-/* These two drag at the water, so the measure is the same force as gravity along the channel. */
+/* Along a periodic axis neither is a weight, which a half space would push against. */
 static void an_old_solver_and_wall_feel_an_effect_as_they_do_gravity(void **state)
 {
     (void)state;
