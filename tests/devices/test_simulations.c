@@ -259,6 +259,16 @@ static void a_periodic_channel_agrees(void **state)
                    0.1, 0.001, (const char *[]){"kinetic_energy", "potential_energy", "neighbours_mean", NULL});
 }
 
+static void inlets_and_outlets_agree(void **state)
+{
+    (void)state;
+    compare_series(
+        PLANE "[tank]\nmin = 0 0\nmax = 0.3 0.3\n[water.reach]\nmin = 0 0\nmax = 0.3 0.1\n"
+              "[inlet.river]\nface = -x\nlevel = 0.1\nvelocity = 0.5 + t, 0\n[outlet.end]\nface = +x\nlevel = 0.08\n"
+              "[probe.out]\ntype = flow\nat = 0.3 0\n",
+        0.1, 0.01, (const char *[]){"particles", "kinetic_energy", "out", NULL});
+}
+
 static void a_resumed_run_gives_the_same_bits(void **state)
 {
     (void)state;
@@ -338,6 +348,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_dam_breaks_alike),
         cmocka_unit_test(moving_walls_and_probes_agree),
         cmocka_unit_test(a_periodic_channel_agrees),
+        cmocka_unit_test(inlets_and_outlets_agree),
         cmocka_unit_test(a_resumed_run_gives_the_same_bits),
         cmocka_unit_test(a_quiet_step_waits_once),
         cmocka_unit_test(cuda_without_a_card_is_bad_input),

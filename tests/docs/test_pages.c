@@ -39,6 +39,7 @@ static void test_the_commands_of_comparing(void **state)
     (void)state;
     assert_true(run_page("compare.md", SHORTENED) >= 3);
     assert_true(run_page("readings.md", SHORTENED) >= 2);
+    assert_true(run_page("inlets.md", SHORTENED) >= 2);
     assert_true(run_page("waves.md", SHORTENED) >= 2);
     assert_true(run_page("effects.md", TWO_STEPS) >= 5);
     assert_true(run_page("converge.md", SHORTENED) >= 2);

@@ -194,14 +194,16 @@ double *flow_read(flow *run, const char *field)
     insist(run, weir_read(run->simulation, WEIR_FLUID, "id", &ids, &run->error));
     insist(run, weir_read(run->simulation, WEIR_FLUID, field, &values, &run->error));
     assert_int_equal(values.count, run->summary->present);
-    size_t components = (size_t)values.components, initial = (size_t)run->summary->particles, next = 0;
-    size_t *places = memory(initial, sizeof *places); /* by id, counted from 1 */
+    size_t components = (size_t)values.components, born = (size_t)run->summary->particles, next = 0;
+    for (size_t i = 0; weir_scene_of(run->simulation)->open && i < ids.count; i++)
+        born = (size_t)fmax((double)born, value_at(&ids, i) + 1);
+    size_t *places = memory(born, sizeof *places); /* by id, counted from 1 */
     for (size_t i = 0; i < ids.count; i++) {
-        assert_between(value_at(&ids, i), 0, (double)initial - 1);
+        assert_between(value_at(&ids, i), 0, (double)born - 1);
         places[(size_t)value_at(&ids, i)] = i + 1;
     }
     double *ordered = memory(values.count * components, sizeof *ordered);
-    for (size_t id = 0; id < initial; id++)
+    for (size_t id = 0; id < born; id++)
         for (size_t k = 0; places[id] && k < components; k++)
             ordered[next++] = value_at(&values, (places[id] - 1) * components + k);
     assert_int_equal(next, values.count * components); /* no id is there twice */

@@ -1,6 +1,6 @@
 #include "validation/cases.h"
 #include "validation/effects.h"
-
+#include "validation/openings.h"
 #include "validation/waves.h"
 
 #include <math.h>
@@ -404,6 +404,11 @@ bool score_case(trial *run, const char *name, const char *const *settings)
                  {"cavity", score_cavity},
                  {"martin-moyce", score_martin_moyce},
                  {"ritter", score_ritter},
+                 {"inlet-channel", score_inlet_channel},
+                 {"cylinder", score_cylinder},
+                 {"vortex-street", score_vortex_street},
+                 {"weir", score_weir},
+                 {"slot", score_slot},
                  {"lobovsky", score_lobovsky},
                  {"kleefsman", score_kleefsman},
                  {"kleefsman-slice", score_kleefsman},

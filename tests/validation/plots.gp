@@ -74,6 +74,29 @@ if (name eq 'ritter') {
     set xlabel 't √(g/H)'; set ylabel 'discharge, over that of Ritter'; set key bottom right
     plot [0:12][0:1.2] curve(2, 'discharge') title '20 deep', curve(1, 'discharge') title '10 deep', 1 linestyle 10 title 'Ritter'
 }
+if (name eq 'inlet-channel') {
+    set xlabel 'x, m'; set ylabel 'pressure, Pa'; set key top right
+    plot [0:0.6] curve(1, 'pressure') with points pointsize 0.15 title 'particles at 8 s', 120 * (0.6 - x) linestyle 10 linewidth 0.8 title 'exact'
+}
+if (name eq 'cylinder') {
+    set xlabel 'time, s'; set ylabel 'drag coefficient'; set key horizontal
+    plot [0:8][4:7] curve(1, 'drag') title '20 across', curve(2, 'drag') title '10 across', 5.5795 linestyle 10 title 'reference'
+}
+if (name eq 'vortex-street') {
+    set xlabel 'time, s'; set ylabel 'coefficient'; set key horizontal
+    plot [0:4.5][-1.5:4.5] curve(1, 'drag') title 'drag', curve(1, 'lift') title 'lift', \
+        3.23 linestyle 10 linewidth 0.8 title 'reference peaks', 1 linestyle 10 linewidth 0.8 notitle
+}
+if (name eq 'weir') {
+    set xlabel 'x, m'; set ylabel 'y, m'; set size ratio -1; set key top right
+    set object polygon from 0.8,0 to 0.83,0 to 0.83,0.16 to 0.8,0.2 to 0.8,0 fillcolor '#999999' fillstyle solid
+    plot [0.4:1.15][0:0.4] curve(1, 'particles') with points pointsize 0.2 notitle, \
+        (x < 0.8 ? 0.3 : NaN) linestyle 10 linewidth 0.8 title "Rehbock's head"
+}
+if (name eq 'slot') {
+    set xlabel 'time, s'; set ylabel 'discharge / w √(2gh)'; set key bottom right
+    plot [0:0.7][0:0.8] for [row = 1:3] curve(row, 'contraction') title word('24 12 6', row).' across', 0.61 linestyle 10 title '0.61'
+}
 if (name eq 'lobovsky') {
     set multiplot layout 1, 2
     set xlabel 'T = t √(g/H)'; set ylabel 'travel / H'

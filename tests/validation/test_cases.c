@@ -186,9 +186,18 @@ static void whole_records_agree_too(void **state)
     assert_near(trial_figure(&run, "largest"), 0, 12);
 }
 
+/* The slot's edges lie between particles, so its width is known to a spacing. */
+static void a_tank_drains_at_torricellis_rate(void **state)
+{
+    (void)state;
+    trial run = SCORE("slot", "simulation.spacing=0.005", "simulation.duration=0.3");
+    assert_between(trial_figure(&run, "rate"), -100.0 / 12, 100.0 / 12);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(still_water_is_hydrostatic),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_tank_drains_at_torricellis_rate),
+                                       cmocka_unit_test(still_water_is_hydrostatic),
                                        cmocka_unit_test(a_wedge_leaves_it_so),
                                        cmocka_unit_test(a_standing_wave_keeps_its_energy),
                                        cmocka_unit_test(a_pistons_wave_keeps_its_height),
