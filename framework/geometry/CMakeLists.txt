@@ -1,4 +1,4 @@
-weir_add_part(geometry assemble.c cover.c distance.c ducts.c fill.c head.c mesh.c paddle_site.c periodic.c pose.c
+weir_add_part(geometry assemble.c cover.c distance.c ducts.c fill.c head.c mesh.c outline.c paddle_site.c periodic.c pose.c
               region.c shape.c shells.c store.c surface.c sweep.c thin.c tree.c wall_sites.c water_sites.c
               wetted.c)
 target_link_libraries(weir_geometry PUBLIC weir_catalog)
