@@ -34,7 +34,7 @@ if (name eq 'regular-wave') {
 }
 if (name eq 'sea-wall') {
     set xlabel 'period'; set ylabel 'error of the incoming height, %'; set key horizontal
-    plot [1:30][-100:100] curve(1, 'incoming') title 'absorbing', curve(3, 'incoming') title 'not absorbing'
+    plot [1:30][-100:45] curve(1, 'incoming') title 'absorbing', curve(3, 'incoming') title 'not absorbing'
 }
 if (name eq 'solitary-wave') {
     set xlabel 'time, s'; set ylabel 'level at 5 m, m'; set key horizontal
