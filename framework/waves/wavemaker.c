@@ -109,11 +109,12 @@ static double jonswap_shape(double ratio, double gamma)
 static void make_jonswap(wavemaker *maker)
 {
     uint64_t state = (uint64_t)maker->seed;
-    double band = 2.0 / maker->count, total = 0, stroke_variance = 0, speed_variance = 0;
+    double band = 2.0 / maker->count, lowest = 1 - band * round(0.5 / band); /* so that one band is on the peak */
+    double total = 0, stroke_variance = 0, speed_variance = 0;
     for (int k = 0; k < maker->count; k++)
-        total += jonswap_shape(0.5 + (k + 0.5) * band, maker->gamma);
+        total += jonswap_shape(lowest + k * band, maker->gamma);
     for (int k = 0; k < maker->count; k++) {
-        double middle = 0.5 + (k + 0.5) * band, ratio = middle + 0.5 * band * (next_random(&state) - 0.5);
+        double middle = lowest + k * band, ratio = middle + 0.5 * band * (next_random(&state) - 0.5);
         double amplitude = maker->height / 4 * sqrt(2 * jonswap_shape(middle, maker->gamma) / total);
         wave_component *part = &maker->components[k];
         *part = component_for(maker, ratio * maker->frequency, amplitude * cexp(2 * M_PI * I * next_random(&state)));
