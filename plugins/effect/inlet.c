@@ -28,7 +28,7 @@ static bool place_nozzle(weir_host *host, weir_opening *opening)
         return false;
     }
     read_point(host, settings->center, "center", self->centre);
-    double velocity[3], speed = 0, widths[2] = {2.0 * settings->radius, 2.0 * settings->radius};
+    double velocity[3] = {0}, speed = 0, widths[2] = {2.0 * settings->radius, 2.0 * settings->radius};
     for (int k = 0; speed == 0 && k < 2600; k++) {
         host->evaluate(host, self->velocity, self->centre, self->start + 1e-6 * (pow(1.01, k) - 1), velocity);
         speed = hypot(hypot(velocity[0], velocity[1]), velocity[2]);
