@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # the scripts that source this file use the lists
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libinih-dev libcsv-dev libicu-dev libmuparser-dev
-    zlib1g-dev libjansson-dev libglib2.0-dev libassimp-dev gnuplot-nox)
+    zlib1g-dev libjansson-dev libglib2.0-dev libassimp-dev libode-dev gnuplot-nox)
 test_packages=(g++ libcmocka-dev libopenmpi-dev openmpi-bin meshio-tools povray locales groff-base dpkg-dev file gdb
     python3-venv)
 if ! grep -qs '^ID.*ubuntu' /etc/os-release; then

@@ -155,11 +155,30 @@ static bool read_body(case_reader *reader, section_id id, const config_section *
            read_host_section(reader, id, section->title, shape);
 }
 
+/* A spring's tension is a probe, after those of the config. */
+static bool add_joint(case_reader *reader, section_id id, const config_section *section)
+{
+    weir_case *description = reader->description;
+    case_joint *joint = &description->joints[description->joint_count];
+    joint->is_spring = id == SECTION_SPRING;
+    if (!keep_text(reader, &joint->section, section->title) || !keep_text(reader, &joint->where, section->where))
+        return false;
+    if (joint->is_spring)
+        description->probes[description->probe_count++] = (case_probe){.name = joint->section + strlen("spring."),
+                                                                       .where = joint->where,
+                                                                       .type = PROBE_TENSION,
+                                                                       .on = (int)description->joint_count};
+    description->joint_count++;
+    return read_host_section(reader, id, section->title, joint);
+}
+
 static bool add_to_scene(case_reader *reader, section_id id, const config_section *section)
 {
     weir_case *description = reader->description;
     if (id == SECTION_WATER)
         return read_body(reader, id, section, &description->waters[description->water_count++].shape);
+    if (id == SECTION_SPRING || id == SECTION_HINGE)
+        return add_joint(reader, id, section);
     if (id == SECTION_PROBE) {
         case_probe *probe = &description->probes[description->probe_count++];
         return keep_text(reader, &probe->name, section->name) && keep_text(reader, &probe->where, section->where) &&
@@ -182,7 +201,8 @@ static bool read_scene(case_reader *reader)
     description->walls = pool_take(&description->memory, count, sizeof(case_wall), reader->error);
     description->waters = pool_take(&description->memory, count, sizeof(case_water), reader->error);
     description->probes = pool_take(&description->memory, count, sizeof(case_probe), reader->error);
-    if (!description->walls || !description->waters || !description->probes)
+    description->joints = pool_take(&description->memory, count, sizeof(case_joint), reader->error);
+    if (!description->walls || !description->joints || !description->waters || !description->probes)
         return false;
     for (int id = SECTION_TANK; id < SECTION_TYPES; id++)
         FOR_EACH_IN (section, reader->config)

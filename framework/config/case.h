@@ -41,6 +41,18 @@ typedef struct case_wave {
     double low, high, speed; /* the extremes of its stroke, with what absorption may add */
 } case_wave;
 
+/* Degrees of freedom: bit `axis` shifts along it, and bit 3 + `axis` turns about it. */
+enum { FREE_IN_PLANE = 1 | 2 | 32, FREE_IN_SPACE = 63 };
+
+/* What sets a solid free. The solids that are on it are part of it. */
+typedef struct case_body {
+    bool is_free;
+    double density, mass; /* one of them is infinite */
+    int freedoms;
+    double center_of_mass[3]; /* may be auto */
+    double inertia[3];        /* about the axes as `rotate` turns them; NaN stays: it is the shape's */
+} case_body;
+
 /* A rigid motion: a turn about `axis` through `pivot`, then a shift. Its parts add up. */
 typedef struct case_motion {
     bool moves;
@@ -56,6 +68,7 @@ typedef struct case_motion {
     double smoothing;                       /* s: the window over which the table is smoothed */
     struct motion_table *table;
     case_wave wave; /* takes the place of all other parts */
+    case_body body; /* a free solid has only `start`, and the constant part as its starting velocity */
 } case_motion;
 
 typedef struct case_wall {
@@ -68,7 +81,21 @@ typedef struct case_wall {
     case_motion motion;     /* its own: ask wall_motion how it moves */
     char *on_name;          /* `on` as it was typed, or NULL */
     int carrier;            /* the index of the wall whose motion it has: its own, without `on` */
+    /* Where a free solid meets it. NaN stays: the other wall's value, or the default, holds. */
+    double friction, restitution;
+    int contact;
 } case_wall;
+
+/* A spring or a hinge. Points are those before any motion. */
+typedef struct case_joint {
+    char *section, *where;
+    bool is_spring;
+    char *on_name, *to_name; /* as they were typed, or NULL */
+    int on, to;              /* the carriers of the walls that it joins; `to` is -1 for a fixed point */
+    double at[3], anchor[3], axis[3];
+    double stiffness, damping, length;
+    int pushes;
+} case_joint;
 
 typedef enum start_pressure { START_AUTO, START_HYDROSTATIC, START_ZERO } start_pressure;
 
@@ -85,7 +112,11 @@ typedef enum probe_type {
     PROBE_FRONT,
     PROBE_FORCE,
     PROBE_TORQUE,
-    PROBE_FLOW
+    PROBE_FLOW,
+    PROBE_POSITION,
+    PROBE_ANGLE,
+    PROBE_SOLID_VELOCITY,
+    PROBE_TENSION /* has no section: each spring adds one, whose `on` is its index in `joints` */
 } probe_type;
 
 typedef struct case_probe {
@@ -151,6 +182,8 @@ typedef struct weir_case {
     case_wall *walls; /* the tank, then the solids in the order given */
     case_water *waters;
     case_probe *probes;
+    case_joint *joints; /* the springs, then the hinges */
+    size_t joint_count;
     size_t wall_count, water_count, probe_count;
     case_effect *effects; /* in the order given */
     size_t effect_count;
@@ -177,10 +210,17 @@ static inline const case_motion *wall_motion(const weir_case *description, size_
     return &description->walls[description->walls[wall].carrier].motion;
 }
 
+/* The point that a wall turns about, before any motion. */
+static inline const double *wall_pivot(const weir_case *description, size_t wall)
+{
+    const case_motion *motion = wall_motion(description, wall);
+    return motion->body.is_free ? motion->body.center_of_mass : motion->pivot;
+}
+
 /* Whether the config tells all of a motion in advance. */
 static inline bool motion_is_foreseen(const case_motion *motion)
 {
-    return !motion->steered;
+    return !motion->body.is_free && !motion->steered;
 }
 
 /* The pipeline's plugins, and then the effects'. */

@@ -171,8 +171,8 @@ static bool check_motion(const checker *check, case_motion *motion)
            refuse(check, "motion", "%s", cause.message);
 }
 
-/* The index of the wall that `on` names, or -1 without a name. */
-static bool find_wall(const checker *check, const char *name, int *index)
+/* The index of the wall that a key names, or -1 without a name. */
+static bool find_wall(const checker *check, const char *key, const char *name, int *index)
 {
     const weir_case *description = check->description;
     name_search search = {.word = name};
@@ -184,8 +184,8 @@ static bool find_wall(const checker *check, const char *name, int *index)
         return true;
     for (size_t i = 0; i < description->wall_count; i++)
         consider_name(&search, description->walls[i].name);
-    return search.nearest ? refuse(check, "on", "there is no wall \"%.150s\"; did you mean %s?", name, search.nearest)
-                          : refuse(check, "on", "the case has no tank and no solid");
+    return search.nearest ? refuse(check, key, "there is no wall \"%.150s\"; did you mean %s?", name, search.nearest)
+                          : refuse(check, key, "the case has no tank and no solid");
 }
 
 /* Follows `on` from solid to solid, up to the one that has the motion. */
@@ -200,9 +200,75 @@ static bool find_carrier(checker *check, int index)
         check->title = walls[wall->carrier].shape.section;
         if (links == check->description->wall_count)
             return refuse(check, "on", "leads back to this solid");
-        if (!find_wall(check, walls[wall->carrier].on_name, &wall->carrier))
+        if (!find_wall(check, "on", walls[wall->carrier].on_name, &wall->carrier))
             return false;
     }
+    return true;
+}
+
+static const char *key_against_freedom(const case_wall *wall)
+{
+    case_motion others = wall->motion;
+    others.velocity[0] = others.velocity[1] = others.velocity[2] = others.angular_velocity = 0;
+    return moving_key(&others)       ? moving_key(&others)
+           : others.wave.height > 0  ? "wave_height"
+           : others.ramp > 0         ? "ramp"
+           : isfinite(others.stop)   ? "stop"
+           : !isnan(others.pivot[0]) ? "pivot"
+                                     : NULL;
+}
+
+/* Of `density` and `mass`, an override replaces the other. One that fixes the solid may leave the rest of its keys. */
+static bool check_body(const checker *check, case_wall *wall)
+{
+    const config_section *section = config_find_section(check->config, check->title);
+    const config_setting *density = config_find(section, "density"), *mass = config_find(section, "mass");
+    const case_motion *motion = &wall->motion;
+    case_body *body = &wall->motion.body;
+    int all = check->description->dimension == 3 ? FREE_IN_SPACE : FREE_IN_PLANE;
+    if (!density && !mass)
+        return (body->freedoms == all && isnan(body->center_of_mass[0]) && isnan(body->inertia[2])) ||
+               refuse(check, "", "has the keys of a free solid, but no density or mass");
+    if (density && mass && density->layer != mass->layer)
+        *(density->layer < mass->layer ? &body->density : &body->mass) = INFINITY;
+    if (isfinite(body->density) && isfinite(body->mass))
+        return refuse(check, "mass", "follows from the density; give only one of them");
+    body->is_free = isfinite(body->density) || isfinite(body->mass);
+    if (!body->is_free)
+        return true;
+    if (wall->on_name)
+        return refuse(check, isfinite(body->mass) ? "mass" : "density",
+                      "a solid that is on another is part of it. Give that one the whole mass and its center_of_mass, "
+                      "or join the two with a [hinge]");
+    if (key_against_freedom(wall))
+        return refuse(check, key_against_freedom(wall),
+                      "does not apply to a solid with a density or mass, which moves by itself; a [hinge] or a "
+                      "[spring] can hold it");
+    for (int axis = 0; axis < 3; axis++) {
+        if (motion->velocity[axis] != 0 && !(body->freedoms >> axis & 1))
+            return refuse(check, "velocity", "is along %c, which is not among the axes of `free`", 'x' + axis);
+        if (motion->angular_velocity * motion->axis[axis] != 0 && !(body->freedoms >> (3 + axis) & 1))
+            return refuse(check, "angular_velocity", "needs r%c among the axes of `free`", 'x' + axis);
+    }
+    return true;
+}
+
+static bool check_joint(checker check, case_joint *joint)
+{
+    const weir_case *description = check.description;
+    check.title = joint->section;
+    if (!find_wall(&check, "on", joint->on_name, &joint->on) || !find_wall(&check, "to", joint->to_name, &joint->to))
+        return false;
+    joint->on = description->walls[joint->on].carrier;
+    joint->to = joint->to < 0 ? -1 : description->walls[joint->to].carrier;
+    if (joint->on == joint->to)
+        return refuse(&check, "to", "moves with %s, so there is nothing to join", joint->on_name);
+    if (!description->walls[joint->on].motion.body.is_free)
+        return refuse(&check, "on", "[%s] is not free; give it a density or a mass",
+                      description->walls[joint->on].shape.section);
+    if (isnan(joint->length))
+        joint->length = hypot(hypot(joint->at[0] - joint->anchor[0], joint->at[1] - joint->anchor[1]),
+                              joint->at[2] - joint->anchor[2]);
     return true;
 }
 
@@ -212,7 +278,7 @@ static bool check_walls(checker *check)
         case_wall *wall = &check->description->walls[i];
         bool is_solid = i > 0 || !check->description->has_tank;
         if (!check_shape(check, &wall->shape, is_solid) || !check_lid(check, wall) ||
-            !check_motion(check, &wall->motion))
+            (is_solid && !check_body(check, wall)) || !check_motion(check, &wall->motion))
             return false;
         if (is_solid && text_same(wall->name, "tank"))
             return refuse(check, "", "probes know [tank] by that name; give the solid another");
@@ -301,7 +367,8 @@ static bool check_probe(checker check, case_probe *probe, weir_log log)
     if (probe->reference && access(probe->reference, R_OK) != 0)
         say(log, WEIR_WARNING, "%s: %s.reference: cannot read %s: %s; the probe will not be scored",
             place_of(&check, "reference"), title, probe->reference, strerror(errno));
-    return find_wall(&check, probe->on_name, &probe->on) && check_columns(&check, probe) && check_region(&check, probe);
+    return find_wall(&check, "on", probe->on_name, &probe->on) && check_columns(&check, probe) &&
+           check_region(&check, probe);
 }
 
 bool case_check(weir_case *description, const weir_config *config, weir_log log, weir_error *error)
@@ -309,7 +376,10 @@ bool case_check(weir_case *description, const weir_config *config, weir_log log,
     checker check = {description, config, "", error};
     if (!check_walls(&check) || !check_simulation(&check))
         return false;
-    for (size_t i = 0; i < description->probe_count; i++)
+    for (size_t i = 0; i < description->joint_count; i++)
+        if (!check_joint(check, &description->joints[i]))
+            return false;
+    for (size_t i = 0; i < description->probe_count && description->probes[i].type != PROBE_TENSION; i++)
         if (!check_probe(check, &description->probes[i], log))
             return false;
     return true;

@@ -66,6 +66,14 @@ static void write_axes(int set, bool has_sides, FILE *file)
     fputs(set ? "" : " none", file);
 }
 
+static void write_freedoms(int set, FILE *file)
+{
+    for (int bit = 0; bit < 6; bit++)
+        if (set >> bit & 1)
+            fprintf(file, " %s%c", bit < 3 ? "" : "r", 'x' + bit % 3);
+    fputs(set ? "" : " none", file);
+}
+
 static void write_whole(const case_key *key, int64_t value, FILE *file)
 {
     int length;
@@ -133,6 +141,9 @@ static void write_value(const case_key *key, const void *place, int dimension, F
     case VALUE_FACES:
         write_axes(whole, key->type == VALUE_FACES, file);
         break;
+    case VALUE_FREEDOMS:
+        write_freedoms(whole, file);
+        break;
     case VALUE_POINTS:
         for (size_t i = 0; i < *count; i++) {
             fputs(i ? "," : "", file);
@@ -199,7 +210,10 @@ void case_write(const weir_case *description, FILE *file)
     for (size_t i = 0; i < description->water_count; i++)
         write_host_section(SECTION_WATER, description->waters[i].shape.section + strlen("water."),
                            &description->waters[i], dimension, file);
-    for (size_t i = 0; i < description->probe_count; i++)
+    for (const case_joint *joint = description->joints; joint < description->joints + description->joint_count; joint++)
+        write_host_section(joint->is_spring ? SECTION_SPRING : SECTION_HINGE, strchr(joint->section, '.') + 1, joint,
+                           dimension, file);
+    for (size_t i = 0; i < description->probe_count && description->probes[i].type != PROBE_TENSION; i++)
         write_host_section(SECTION_PROBE, description->probes[i].name, &description->probes[i], dimension, file);
     for (const case_effect *each = description->effects; each < description->effects + description->effect_count;
          each++) {

@@ -19,11 +19,16 @@ column_endings probe_columns(const case_probe *probe, int dimension)
     switch (probe->type) {
     case PROBE_VELOCITY:
     case PROBE_FORCE:
+    case PROBE_POSITION:
+    case PROBE_SOLID_VELOCITY:
         return vector;
     case PROBE_TORQUE:
+    case PROBE_ANGLE:
         return dimension == 3 ? vector : scalar;
     case PROBE_FLOW:
         return (column_endings){2, {"", "_total"}};
+    case PROBE_TENSION:
+        return (column_endings){1, {"_tension"}};
     default:
         return scalar;
     }

@@ -123,6 +123,12 @@ static const case_key wall_keys[] = {
     KEY("slip", CHOICE, no_slip, "free", "", "Whether water slides along the wall", .choices = "free|none"),
     KEY("lid", FACES, lid, "none", "", "The faces that slide in their own plane, with no slip", .only = SHAPE(BOX)),
     KEY("lid_velocity", VECTOR, lid_velocity, "0 0 0", "m/s", "Of those faces", .only = SHAPE(BOX)),
+    KEY("contact", SWITCH, contact, "on", "", "`off` lets free solids pass through it, or it through all walls"),
+    KEY("friction", NUMBER, friction, "auto", "",
+        "Coulomb's coefficient between solids. Automatic: that of the wall that it meets, else 0.5", FROM(0, 100)),
+    KEY("restitution", NUMBER, restitution, "auto", "",
+        "The share of its speed that a solid keeps in a bounce. Automatic: that of the wall that it meets, else 0.3",
+        FROM(0, 1)),
 };
 TABLE(wall, "Walls", "Keys of `[tank]` and `[solid.NAME]`.");
 
@@ -173,6 +179,46 @@ static const case_key wave_keys[] = {
 TABLE(wave, "Waves", "Keys of `[solid.NAME]`, which then moves so as to send this wave along +x.");
 
 #undef RECORD
+#define RECORD case_body
+static const case_key body_keys[] = {
+    KEY("density", NUMBER, density, "none", "kg/m3", "This or `mass` sets the solid free", POSITIVE_OR_NONE),
+    KEY("mass", NUMBER, mass, "none", "kg", "In 2D, kg/m", POSITIVE_OR_NONE),
+    KEY("free", FREEDOMS, freedoms, "all", "", "The axes that it may move along, and turn about; in 2D `x y rz`"),
+    KEY("center_of_mass", VECTOR, center_of_mass, "auto", "m", "At the start. Automatic: the shape's centroid"),
+    KEY("inertia", ROTATION, inertia, "auto", "kg m2",
+        "About the centre of mass, and the axes as `rotate` turns them. Automatic: the shape's, about its centroid",
+        POSITIVE),
+};
+TABLE(body, "Free solids",
+      "Keys of `[solid.NAME]`, which then [moves under gravity and the water's load](bodies.md) from `start` on, "
+      "beginning with its `velocity` and `angular_velocity`.");
+
+#undef RECORD
+#define RECORD case_joint
+static const case_key spring_keys[] = {
+    KEY("on", TEXT, on_name, NULL, "", "The solid that it holds", .needed = EVERY_FORM),
+    KEY("at", VECTOR, at, NULL, "m", "Its end on that solid, at the start", .needed = EVERY_FORM),
+    KEY("anchor", VECTOR, anchor, NULL, "m", "Its other end", .needed = EVERY_FORM),
+    KEY("to", TEXT, to_name, "", "", "`tank` or a solid's name: the anchor moves with that wall"),
+    KEY("stiffness", NUMBER, stiffness, NULL, "N/m", "In 2D, for each metre of width", NOT_NEGATIVE,
+        .needed = EVERY_FORM),
+    KEY("damping", NUMBER, damping, "0", "N s/m", "Likewise", NOT_NEGATIVE),
+    KEY("length", NUMBER, length, "auto", "m", "Without tension. Automatic: as it lies at the start", NOT_NEGATIVE),
+    KEY("push", SWITCH, pushes, "off", "", "Whether it also pushes; otherwise it goes slack"),
+};
+TABLE(spring, "[spring.NAME]", "A mooring of no mass. `series.csv` gains its tension in N, as `NAME_tension`.");
+
+static const case_key hinge_keys[] = {
+    KEY("on", TEXT, on_name, NULL, "", "The solid that turns on it", .needed = EVERY_FORM),
+    KEY("at", VECTOR, at, NULL, "m", "A point of its axis, at the start", .needed = EVERY_FORM),
+    KEY("axis", DIRECTION, axis, "+z", "", "3D only", .flags = KEY_3D),
+    KEY("to", TEXT, to_name, "", "", "`tank` or a solid's name: the hinge moves with that wall"),
+    KEY("damping", NUMBER, damping, "0", "N m s/rad", "In 2D, for each metre of width", NOT_NEGATIVE),
+    KEY("stiffness", NUMBER, stiffness, "0", "N m/rad", "Of a spring that turns it back to its start", NOT_NEGATIVE),
+};
+TABLE(hinge, "[hinge.NAME]", "Lets a free solid turn about one axis only.");
+
+#undef RECORD
 #define RECORD case_water
 static const case_key water_keys[] = {
     KEY("velocity", FORMULAS, velocity, "0 0 0", "m/s", "At the start"),
@@ -183,17 +229,19 @@ TABLE(water, "[water.NAME]", "A body of water. At least one is required. It also
 
 #undef RECORD
 #define RECORD case_probe
+#define OF_MOTION (PROBE(POSITION) | PROBE(ANGLE) | PROBE(SOLID_VELOCITY))
 static const case_key probe_keys[] = {
     KEY("type", CHOICE, type, "pressure", "", "What it measures",
-        .choices = "pressure|velocity|height|front|force|torque|flow"),
+        .choices = "pressure|velocity|height|front|force|torque|flow|position|angle|solid_velocity"),
     KEY("at", VECTOR, at, "0 0 0", "m", "Where it is, or the point that a front or a torque is measured from",
-        .only = ~PROBE(FORCE), .needed = PROBE(PRESSURE) | PROBE(VELOCITY) | PROBE(HEIGHT) | PROBE(FLOW)),
+        .only = ~(PROBE(FORCE) | OF_MOTION), .needed = PROBE(PRESSURE) | PROBE(VELOCITY) | PROBE(HEIGHT) | PROBE(FLOW)),
     KEY("direction", DIRECTION, direction, "+x", "", "In which the front advances, or the flow counts as positive",
         .only = PROBE(FRONT) | PROBE(FLOW)),
-    KEY("min", VECTOR, min, "none", "m", "The lowest corner of a box that it is limited to", .flags = KEY_ENDLESS),
-    KEY("max", VECTOR, max, "none", "m", "The highest corner", .flags = KEY_ENDLESS),
-    KEY("on", TEXT, on_name, "", "", "`tank` or a solid's name: what the load acts on, or what `at` moves with",
-        .needed = PROBE(FORCE) | PROBE(TORQUE)),
+    KEY("min", VECTOR, min, "none", "m", "The lowest corner of a box that it is limited to", .flags = KEY_ENDLESS,
+        .only = ~OF_MOTION),
+    KEY("max", VECTOR, max, "none", "m", "The highest corner", .flags = KEY_ENDLESS, .only = ~OF_MOTION),
+    KEY("on", TEXT, on_name, "", "", "`tank` or a solid's name: what it measures, or what `at` moves with",
+        .needed = PROBE(FORCE) | PROBE(TORQUE) | OF_MOTION),
     KEY("reference", PATH, reference, "", "", "A CSV table to draw beside the probe and to score it against"),
     KEY("reference_column", TEXT, reference_column, "", "", "The name or number of the column with the values"),
     KEY("reference_time_scale", NUMBER, reference_time_scale, "1", "s", "Multiplies the first column", POSITIVE),
@@ -216,10 +264,10 @@ static const case_key removal_keys[] = {
 TABLE(removal, "Leaving a section out",
       "A key of `[tank]`, `[solid.NAME]`, `[water.NAME]`, `[probe.NAME]`, `[effect.NAME]` and `[variant.NAME]`.");
 
-const key_table *const key_tables[] = {&simulation_table, &pipeline_table, &fluid_table,  &kernel_table, &tank_table,
-                                       &solid_table,      &water_table,    &shape_table,  &wall_table,   &motion_table,
-                                       &wave_table,       &probe_table,    &effect_table, &exact_table,  &output_table,
-                                       &report_table,     &removal_table,  NULL};
+const key_table *const key_tables[] = {
+    &simulation_table, &pipeline_table, &fluid_table,  &kernel_table, &tank_table,   &solid_table,   &water_table,
+    &shape_table,      &wall_table,     &motion_table, &wave_table,   &body_table,   &spring_table,  &hinge_table,
+    &probe_table,      &effect_table,   &exact_table,  &output_table, &report_table, &removal_table, NULL};
 
 _Static_assert(offsetof(case_wall, shape) == 0 && offsetof(case_water, shape) == 0 && offsetof(case_effect, shape) == 0,
                "shapes come first");
@@ -237,12 +285,17 @@ const section_type section_types[SECTION_TYPES] = {
     [SECTION_REPORT] = {"report", .parts = {{&report_table, 0}}},
     [SECTION_EXACT] = {"exact", .parts = {{&exact_table, 0}}},
     [SECTION_TANK] = {"tank", false, true, {{&shape_table, 0}, {&tank_table, 0}, WALL_PARTS}},
-    [SECTION_SOLID] =
-        {"solid",
-         true,
-         true,
-         {{&shape_table, 0}, {&solid_table, 0}, {&wave_table, offsetof(case_wall, motion.wave)}, WALL_PARTS}},
+    [SECTION_SOLID] = {"solid",
+                       true,
+                       true,
+                       {{&shape_table, 0},
+                        {&solid_table, 0},
+                        {&wave_table, offsetof(case_wall, motion.wave)},
+                        {&body_table, offsetof(case_wall, motion.body)},
+                        WALL_PARTS}},
     [SECTION_WATER] = {"water", true, true, {{&shape_table, 0}, {&water_table, 0}, {&removal_table, 0}}},
+    [SECTION_SPRING] = {"spring", true, false, {{&spring_table, 0}, {&removal_table, 0}}},
+    [SECTION_HINGE] = {"hinge", true, false, {{&hinge_table, 0}, {&removal_table, 0}}},
     [SECTION_PROBE] = {"probe", true, true, {{&probe_table, 0}, {&removal_table, 0}}},
 };
 

@@ -32,6 +32,8 @@ typedef enum section_id {
     SECTION_SOLID,
     SECTION_WATER,
     SECTION_PROBE,
+    SECTION_SPRING,
+    SECTION_HINGE,
     SECTION_TYPES
 } section_id;
 

@@ -23,11 +23,12 @@ static void write_accepted(const case_key *key, FILE *file)
                                                            [VALUE_SWITCH] = "`on`, `off`",
                                                            [VALUE_VECTOR] = "vector",
                                                            [VALUE_SCALE] = "number or vector",
-                                                           [VALUE_ROTATION] = "one angle in 2D, three in 3D",
+                                                           [VALUE_ROTATION] = "one number in 2D, three in 3D",
                                                            [VALUE_DIRECTION] = "vector, or an axis such as `-x`",
                                                            [VALUE_BOX] = "two corners",
                                                            [VALUE_AXES] = "any of `x y z`",
                                                            [VALUE_FACES] = "any of `-x +x -y +y -z +z`",
+                                                           [VALUE_FREEDOMS] = "any of `x y z rx ry rz`",
                                                            [VALUE_POINTS] = "`x y, x y, ...`",
                                                            [VALUE_FORMULA] = "[formula](config.md#formulas)",
                                                            [VALUE_FORMULAS] =

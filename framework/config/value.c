@@ -140,6 +140,19 @@ static bool read_axes(const value_text *from, int *set)
     return true;
 }
 
+static bool read_freedoms(const value_text *from, int *set)
+{
+    const char *choices = from->dimension == 3 ? FREEDOM_WORDS : "x|y|rz";
+    int all = from->dimension == 3 ? 63 : 1 | 2 | 32;
+    *set = text_same(from->text, "all") ? all : 0;
+    for (size_t i = 0; i < from->count && text_choice(from->text, "all|none") < 0; i++) {
+        if (text_choice(from->items[i], choices) < 0)
+            return refuse("\"%.60s\" is not one of %s, all or none", from->items[i], choices);
+        *set |= 1 << text_choice(from->items[i], FREEDOM_WORDS);
+    }
+    return from->count || refuse("needs some of %s, or all or none", choices);
+}
+
 static bool read_vector(const value_text *from, double vector[3])
 {
     bool is_turn_in_plane = from->key->type == VALUE_ROTATION && from->dimension == 2;
@@ -148,6 +161,8 @@ static bool read_vector(const value_text *from, double vector[3])
     bool is_none = from->key->flags & KEY_ENDLESS && text_same(from->text, "none");
     for (int axis = 0; axis < 3; axis++)
         vector[axis] = axis >= from->dimension ? 0 : is_auto(from) ? NAN : is_none ? INFINITY : 0;
+    if (is_turn_in_plane && is_auto(from))
+        vector[2] = NAN;
     if (is_auto(from) || is_none)
         return true;
     if (!check_commas(from, is_scale || is_turn_in_plane))
@@ -324,6 +339,8 @@ bool value_read(const case_key *key, const char *text, void *record, value_conte
     case VALUE_AXES:
     case VALUE_FACES:
         return read_axes(&from, place);
+    case VALUE_FREEDOMS:
+        return read_freedoms(&from, place);
     case VALUE_POINTS:
         return read_points(&from, place);
     case VALUE_FORMULA:

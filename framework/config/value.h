@@ -22,6 +22,7 @@ typedef enum value_type {
     VALUE_BOX,       /* double[2][3], from the lowest and the highest corner; all zero for `none` */
     VALUE_AXES,      /* int: a bit for each axis */
     VALUE_FACES,     /* face_set */
+    VALUE_FREEDOMS,  /* int: as in case_body */
     VALUE_POINTS,    /* double *, followed by the size_t that counts the pairs */
     VALUE_FORMULA,   /* formula: one expression, or one of the key's words */
     VALUE_FORMULAS,  /* formula: an expression for each axis */
@@ -52,6 +53,8 @@ typedef struct case_key {
     unsigned only;          /* the forms that it applies to; zero for all */
     unsigned needed;        /* the forms that cannot do without it */
 } case_key;
+
+#define FREEDOM_WORDS "x|y|z|rx|ry|rz"
 
 /* What a value's meaning depends on. */
 typedef struct value_context {

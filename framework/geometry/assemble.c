@@ -88,7 +88,7 @@ static bool add_tank(geometry *shapes, surface *mesh, wall_part model)
 static void choose_pivot(weir_case *description, size_t index, const surface *mesh)
 {
     case_motion *motion = &description->walls[index].motion;
-    if (!isnan(motion->pivot[0]))
+    if (!isnan(motion->pivot[0]) || motion->body.is_free)
         return;
     memmove(motion->pivot, description->walls->motion.pivot, sizeof motion->pivot);
     if (index && description->has_tank && motion->moves && motions_agree(&description->walls->motion, motion))
@@ -113,6 +113,8 @@ static bool add_wall(geometry *shapes, int32_t index, surface *surfaces)
                                         .lid_velocity = point_from(wall->lid_velocity),
                                         .moves = motion->moves,
                                         .pivot = point_from(from_origin(shapes, dpoint_from(motion->pivot)).at)};
+    if (motion->body.is_free) /* until it is weighed */
+        shapes->bodies[index].pivot = point_of(0, 0, 0);
     wall_part model = part_like(mesh);
     model.body = index, model.lid = wall->lid;
     while (model.group < index && !motions_agree(wall_motion(shapes->description, (size_t)model.group), motion))
@@ -204,7 +206,8 @@ static bool assemble(geometry *shapes, weir_case *description, surface *surfaces
     memcpy(shapes->starting_bodies, shapes->bodies, walls * sizeof(wall_body));
     for (size_t k = description->has_tank; k < walls && !has_failed(error); k++)
         check_openings(shapes, &shapes->bodies[k], &surfaces[k]);
-    return !has_failed(error) && wetted_create(shapes, error) && thin_walls_find(shapes, error);
+    return !has_failed(error) && wetted_create(shapes, error) && weigh_bodies(shapes, description, error) &&
+           thin_walls_find(shapes, error);
 }
 
 geometry *geometry_create(weir_case *description, weir_log log, weir_error *error)
@@ -218,6 +221,7 @@ geometry *geometry_create(weir_case *description, weir_log log, weir_error *erro
                          .inside = {{-WALL_FAR, -WALL_FAR, -WALL_FAR}, {WALL_FAR, WALL_FAR, WALL_FAR}},
                          .states = allocate(walls, sizeof(body_state), error),
                          .reference_states = allocate(walls, sizeof(body_state), error),
+                         .masses = allocate(walls, sizeof(body_mass), error),
                          .description = description,
                          .walls = store_create(description->dimension, description->spacing, error),
                          .screen_store = store_create(description->dimension, description->spacing, error),
@@ -247,6 +251,7 @@ void geometry_free(geometry *shapes)
     store_free(shapes->wetted);
     store_free(shapes->screen_store);
     free(shapes->states);
+    free(shapes->masses);
     free(shapes->reference_states);
     free(shapes->bodies);
     free(shapes->starting_bodies);

@@ -26,6 +26,17 @@ static inline bool is_periodic(const geometry *shapes, int axis)
     return shapes->description->periodic >> axis & 1;
 }
 
+/* The wetted faces of a free solid bound the union of its parts. But periodic copies would bury a long one's ends. */
+static inline const face_store *outer_faces(const geometry *shapes, int carrier)
+{
+    return shapes->host_bodies[carrier].wraps ? shapes->walls : shapes->wetted;
+}
+
+static inline bool is_own_part(const geometry *shapes, const wall_part *part, int carrier)
+{
+    return !part->copy && shapes->description->walls[part->body].carrier == carrier;
+}
+
 /* pose.c */
 point motion_axis(const case_motion *motion, int dimension);
 void set_rotation(wall_body *body, point axis, double angle);
@@ -44,7 +55,8 @@ bool fill_beside_ducts(geometry *shapes, const surface *tank); /* once the solid
 /* periodic.c. Stores a solid wherever a copy may come near the tank. `swept` holds all the places that it takes. */
 bool add_with_copies(geometry *shapes, const surface *mesh, wall_part model, bounds swept, const surface *tank);
 
-bool wetted_create(geometry *shapes, weir_error *error);   /* wetted.c */
-bool thin_walls_find(geometry *shapes, weir_error *error); /* thin.c */
+bool weigh_bodies(geometry *shapes, weir_case *description, weir_error *error); /* mass.c */
+bool wetted_create(geometry *shapes, weir_error *error);                        /* wetted.c */
+bool thin_walls_find(geometry *shapes, weir_error *error);                      /* thin.c */
 
 #endif

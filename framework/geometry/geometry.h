@@ -7,6 +7,7 @@
 #include "base/base.h"
 #include "config/case.h"
 #include "geometry/body_state.h"
+#include "geometry/mass.h"
 #include "geometry/wall_arrays.h"
 
 typedef struct geometry {
@@ -21,6 +22,7 @@ typedef struct geometry {
     double top_wall_speed; /* over the whole run, lids included; the same for any duration if the motion is bounded */
     /* As the case's walls; a wall has the state of its carrier. The references are those at the last rebuild. */
     body_state *states, *reference_states;
+    body_mass *masses; /* likewise, for those that are free */
 
     /* The rest is this folder's own. */
     const weir_case *description;
@@ -31,7 +33,8 @@ typedef struct geometry {
     struct water_shape *waters;
 } geometry;
 
-/* `description` must outlive it. Replaces automatic pivots. Refuses walls too thin for the spacing. */
+/* `description` must outlive it. Replaces automatic pivots and centres of mass. Refuses walls too thin for the spacing.
+ */
 geometry *geometry_create(weir_case *description, weir_log log, weir_error *error);
 /* False unless the tank is a box along the axes that stands still. The corners are in the user's coordinates. */
 bool geometry_upright_tank(const weir_case *description, double low[3], double high[3], weir_error *error);
@@ -45,11 +48,35 @@ double geometry_travel(const geometry *shapes); /* a bound on how far any point 
 /* Of the motions that the config does not foretell: the top speed now, and `scene` widened to where those walls are. */
 double geometry_unforeseen_speed(const geometry *shapes);
 bounds geometry_extent(const geometry *shapes);
+bounds geometry_bounds(const geometry *shapes, size_t wall);          /* round it as it lies now */
+float geometry_period(const geometry *shapes, size_t wall, int axis); /* of its copies, if it wraps round; else 0 */
 /* Fails if such a wall has come to lie across a periodic face in a way that its copies do not follow. */
 bool geometry_check_periodic(const geometry *shapes, weir_error *error);
 
 /* The wall, as posed now, that a point lies in or behind; -1 if water may be there. */
 int geometry_wall_at(const geometry *shapes, point at);
+
+/* elements.c. A piece of a free solid's surface, about a spacing across, before any motion. The caller frees them. */
+typedef struct surface_element {
+    point at, normal;
+    float area;
+    int32_t wall;
+} surface_element;
+typedef LIST(surface_element) element_list;
+element_list geometry_elements(const geometry *shapes, int carrier, weir_error *error);
+
+/* touch.c. The nearest of the walls that `carrier` does not move; `body` is -1 if none is within reach. */
+wall_measure geometry_other_wall(const geometry *shapes, int carrier, point at, float reach);
+/* A point of one wall's surface that lies near another wall, or in it. */
+typedef struct wall_touch {
+    point at, normal; /* the normal leads out of the other wall */
+    float gap;        /* negative inside it */
+    int32_t wall, other;
+} wall_touch;
+typedef LIST(wall_touch) touch_list;
+/* Adds the points of the walls that `carrier` moves, with gaps from -`depth` to `reach` to those of `other_carrier`. */
+void geometry_touches(const geometry *shapes, int carrier, int other_carrier, float reach, float depth,
+                      touch_list *touches, weir_error *error);
 
 /* The water at t = 0, body by body, in a fixed order. */
 typedef struct water_site {

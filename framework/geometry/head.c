@@ -160,6 +160,9 @@ static double find_drop(const water_build *build, point up)
         for (int k = 0; k < 3 && point_dot(body_turn(body, face->normal), up) > 0.1f; k++)
             lowest = float_least(lowest, point_dot(body_place(body, face->corner[k]), up));
     }
+    for (size_t k = 0; k < build->shapes->description->wall_count; k++) /* a free solid may fall further */
+        if (wall_motion(build->shapes->description, k)->body.is_free)
+            highest = float_most(highest, point_dot(build->shapes->bodies[k].pivot, up));
     return float_most(highest - lowest, 0);
 }
 

@@ -18,15 +18,18 @@ static bool find_copies(geometry *shapes, const surface *mesh, int32_t wall, bou
         double half = coordinate(shapes->tank.high, axis);
         double low = coordinate(swept.low, axis), high = coordinate(swept.high, axis);
         bool is_clear = fmax(-low, high) + support < half;
+        bool turns = motion->body.is_free
+                         ? motion->body.freedoms >> 3 & ~(1 << axis)
+                         : motion_turns(motion) && fabsf(coordinate(motion_axis(motion, mesh->dimension), axis)) < 1;
         /* Copies share one pose, which is right only for a turn about the periodic axis. */
-        if ((motion_turns(motion) && fabsf(coordinate(motion_axis(motion, mesh->dimension), axis)) < 1) ||
-            (motion->steered && is_clear)) {
+        if (turns || (motion->steered && is_clear)) {
             if (is_clear)
                 continue;
             return refuse_shape(mesh,
                                 "[%s] turns, so it cannot reach across the periodic faces along %c; keep its bounding "
-                                "box %g m from them",
-                                mesh->shape.section, 'x' + axis, support);
+                                "box %g m from them%s",
+                                mesh->shape.section, 'x' + axis, support,
+                                motion->body.is_free ? ", or limit its turns with `free`" : "");
         }
         if (!motion_is_foreseen(motion)) {
             shapes->host_bodies[wall].wraps |= 1 << axis;

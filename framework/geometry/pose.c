@@ -45,12 +45,14 @@ void state_turn(body_state *state, dpoint rotation)
     double cosine = compose(before, further, &along), sine = dpoint_length(along);
     state->angle = 2 * atan2(sine, cosine);
     if (sine > 0)
-        state->axis = dpoint_along((dpoint){0}, along, 1 / sine);
+        state->axis = dpoint_scale(along, 1 / sine);
 }
 
-static dpoint widened(point at)
+dpoint state_turned(const body_state *state, dpoint direction)
 {
-    return (dpoint){{at.x, at.y, at.z}};
+    dpoint across = dpoint_cross(state->axis, direction);
+    return dpoint_along(dpoint_along(direction, across, sin(state->angle)), dpoint_cross(state->axis, across),
+                        1 - cos(state->angle));
 }
 
 void geometry_pose(geometry *shapes, double time)
@@ -58,18 +60,21 @@ void geometry_pose(geometry *shapes, double time)
     for (size_t k = 0; k < shapes->description->wall_count; k++) {
         const case_motion *motion = &shapes->description->walls[k].motion;
         body_state *state = &shapes->states[k];
-        if (state->taken_over)
+        if (motion->body.is_free && state->stage == STAGE_HELD)
+            state->axis = (dpoint){{0, 0, 1}};
+        if (state->taken_over || motion->body.is_free)
             continue;
         motion_state given = motion_at(motion, time), added = state->correction;
         point axis = motion_axis(motion, shapes->description->dimension);
         state->shift = dpoint_along(dpoint_from(given.shift), dpoint_from(added.shift), 1);
         state->velocity = dpoint_along(dpoint_from(given.velocity), dpoint_from(added.velocity), 1);
         state->acceleration = dpoint_along(dpoint_from(given.acceleration), dpoint_from(added.acceleration), 1);
-        state->axis = widened(axis);
+        state->axis = dpoint_of(axis);
         state->angle = given.angle + added.angle;
-        state->angular_velocity = widened(point_scale(axis, (float)(given.angular_velocity + added.angular_velocity)));
+        state->angular_velocity =
+            dpoint_of(point_scale(axis, (float)(given.angular_velocity + added.angular_velocity)));
         state->angular_acceleration =
-            widened(point_scale(axis, (float)(given.angular_acceleration + added.angular_acceleration)));
+            dpoint_of(point_scale(axis, (float)(given.angular_acceleration + added.angular_acceleration)));
     }
     geometry_place(shapes);
 }
@@ -136,7 +141,12 @@ double geometry_unforeseen_speed(const geometry *shapes)
     return top;
 }
 
-static bounds posed_bounds(const geometry *shapes, size_t wall)
+float geometry_period(const geometry *shapes, size_t wall, int axis)
+{
+    return shapes->host_bodies[wall].wraps >> axis & 1 ? 2 * coordinate(shapes->tank.high, axis) : 0;
+}
+
+bounds geometry_bounds(const geometry *shapes, size_t wall)
 {
     bounds box = bounds_empty();
     for (int corner = 0; corner < 8; corner++)
@@ -150,7 +160,7 @@ bounds geometry_extent(const geometry *shapes)
     bounds box = shapes->scene;
     for (size_t k = 0; k < shapes->description->wall_count; k++)
         if (!motion_is_foreseen(wall_motion(shapes->description, k)))
-            box = bounds_join(box, posed_bounds(shapes, k));
+            box = bounds_join(box, geometry_bounds(shapes, k));
     return box;
 }
 
@@ -159,7 +169,7 @@ bool geometry_check_periodic(const geometry *shapes, weir_error *error)
     const weir_case *description = shapes->description;
     for (size_t k = 0; k < description->wall_count; k++)
         for (int axis = 0; axis < 3 && !motion_is_foreseen(wall_motion(description, k)); axis++) {
-            bounds box = posed_bounds(shapes, k);
+            bounds box = geometry_bounds(shapes, k);
             float farthest = fmaxf(-coordinate(box.low, axis), coordinate(box.high, axis));
             bool is_followed =
                 shapes->host_bodies[k].wraps >> axis & 1

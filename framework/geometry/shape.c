@@ -222,7 +222,7 @@ static bool make_facets(surface *mesh)
     return !has_failed(mesh->error);
 }
 
-static dpoint rotated(dpoint vertex, const double degrees[3])
+dpoint shape_rotated(dpoint vertex, const double degrees[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         if (degrees[axis] == 0)
@@ -241,7 +241,7 @@ static dpoint stretched_and_rotated(const surface *mesh, dpoint vertex)
 {
     for (int axis = 0; axis < mesh->dimension; axis++)
         vertex.at[axis] *= mesh->shape.scale[axis];
-    return rotated(vertex, mesh->shape.rotate);
+    return shape_rotated(vertex, mesh->shape.rotate);
 }
 
 /* Round shapes are bounded by their true surface, which their facets straddle. */
@@ -304,7 +304,7 @@ bool surface_create(surface *mesh)
     for (int axis = 0; axis < mesh->dimension; axis++) {
         for (int k = 0; k < mesh->dimension; k++)
             mesh->axes[axis].at[k] *= copysign(1, shape->scale[k]);
-        mesh->axes[axis] = rotated(mesh->axes[axis], shape->rotate);
+        mesh->axes[axis] = shape_rotated(mesh->axes[axis], shape->rotate);
     }
     if (shape->type == SHAPE_MESH && !(mesh_repair(mesh) && mesh_nest(mesh)))
         return false;

@@ -5,6 +5,16 @@ dpoint dpoint_from(const double at[3])
     return (dpoint){{at[0], at[1], at[2]}};
 }
 
+dpoint dpoint_of(point at)
+{
+    return (dpoint){{at.x, at.y, at.z}};
+}
+
+dpoint dpoint_scale(dpoint a, double factor)
+{
+    return (dpoint){{a.at[0] * factor, a.at[1] * factor, a.at[2] * factor}};
+}
+
 dpoint dpoint_along(dpoint from, dpoint direction, double amount)
 {
     for (int axis = 0; axis < 3; axis++)

@@ -11,6 +11,8 @@ typedef struct dpoint {
 } dpoint;
 
 dpoint dpoint_from(const double at[3]);
+dpoint dpoint_of(point at);
+dpoint dpoint_scale(dpoint a, double factor);
 dpoint dpoint_along(dpoint from, dpoint direction, double amount);
 dpoint dpoint_between(dpoint from, dpoint to);
 double dpoint_dot(dpoint a, dpoint b);
@@ -41,6 +43,7 @@ typedef struct surface {
 } surface;
 
 bool surface_create(surface *mesh);
+dpoint shape_rotated(dpoint vertex, const double degrees[3]); /* as a shape's `rotate` does */
 
 /* Messages that start with where the config gives the shape. */
 #define refuse_shape(mesh, text, ...) fail((mesh)->error, WEIR_BAD_INPUT, "%s: " text, (mesh)->shape.where, __VA_ARGS__)

@@ -135,7 +135,9 @@ bounds sweep_body(geometry *shapes, int32_t body, bounds stored)
     const weir_case *description = shapes->description;
     const case_wall *wall = &description->walls[body];
     const case_motion *motion = wall_motion(description, (size_t)body);
-    motion_range range = motion->moves ? range_of(motion, run_horizon(description, motion)) : (motion_range){0};
+    motion_range range = {0};
+    if (motion->moves && !motion->body.is_free)
+        range = range_of(motion, run_horizon(description, motion));
     wall_body turned = {.moves = motion->moves, .pivot = shapes->bodies[body].pivot};
     point axis = motion_axis(motion, description->dimension);
     double span = range.high[3] - range.low[3], radius = 0;

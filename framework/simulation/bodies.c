@@ -26,7 +26,7 @@ bool weir_read_body(const weir_simulation *sim, const char *name, weir_body *bod
         return false;
     const body_state *state = &sim->shapes->states[sim->description->walls[wall].carrier];
     for (int k = 0; k < 3; k++) {
-        body->position[k] = wall_motion(sim->description, (size_t)wall)->pivot[k] + state->shift.at[k];
+        body->position[k] = wall_pivot(sim->description, (size_t)wall)[k] + state->shift.at[k];
         body->turn[k] = state->axis.at[k] * state->angle / DEGREE;
         body->velocity[k] = state->velocity.at[k];
         body->angular_velocity[k] = state->angular_velocity.at[k] / DEGREE;
@@ -46,15 +46,23 @@ bool weir_steer(weir_simulation *sim, const char *name, const double velocity[3]
     if (wall->carrier != index)
         return fail(error, WEIR_BAD_INPUT, "[%s] moves with [%s]; steer that", wall->shape.section,
                     sim->description->walls[wall->carrier].shape.section);
-    if (!wall->motion.steered)
+    const case_body *body = &wall->motion.body;
+    if (!wall->motion.steered && !body->is_free)
         return fail(error, WEIR_BAD_INPUT, "[%s] needs steered = on to be steered", wall->shape.section);
     dpoint linear = velocity ? dpoint_from(velocity) : (dpoint){0};
-    dpoint angular = angular_velocity ? dpoint_along((dpoint){0}, dpoint_from(angular_velocity), DEGREE) : (dpoint){0};
+    dpoint angular = angular_velocity ? dpoint_scale(dpoint_from(angular_velocity), DEGREE) : (dpoint){0};
     if (!(dpoint_length(linear) + dpoint_length(angular) < 1e9 && seconds >= 0 && isfinite(seconds)))
         return fail(error, WEIR_BAD_INPUT, "steering [%s] needs finite velocities, and a time that is not negative",
                     wall->shape.section);
     if (sim->description->dimension == 2 && (linear.at[2] != 0 || angular.at[0] != 0 || angular.at[1] != 0))
         return fail(error, WEIR_BAD_INPUT, "in 2D [%s] moves along x and y, and turns about z", wall->shape.section);
+    for (int k = 0; body->is_free && k < 6; k++)
+        if (seconds > 0 || sim->shapes->states[index].stage != STAGE_FREE ||
+            ((k < 3 ? linear : angular).at[k % 3] != 0 && !(body->freedoms >> k & 1)))
+            return fail(error, WEIR_BAD_INPUT,
+                        "[%s] is free: it takes new velocities only at once, along the axes of `free`, and from its "
+                        "`start` on",
+                        wall->shape.section);
     if (!failed(&sim->run))
         steer_wall(&sim->walls, index, linear, angular, seconds);
     return runtime_outcome(&sim->run, error);

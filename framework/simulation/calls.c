@@ -151,7 +151,7 @@ static void host_record_loads(weir_host *host, unsigned what)
     add_standard_loads(&simulation_of(host)->loads, what);
 }
 
-static void host_measure_loads(weir_host *host, const weir_pass *pass, const weir_field *result, float scale)
+static force_pass checked_force(weir_host *host, const weir_pass *pass, const weir_field *result, float scale)
 {
     bool writes = false;
     for (uint32_t slot = 0; slot < pass->use_count; slot++)
@@ -160,8 +160,18 @@ static void host_measure_loads(weir_host *host, const weir_pass *pass, const wei
         fail(&runtime_of(host)->error, WEIR_FAILED,
              "the plugin %s calls measure_loads with %s, which is not a pass over the fluid that writes the vector %s",
              caller(host)->plugin->name, pass->name, result->name);
-    add_loads(&simulation_of(host)->loads,
-              (force_pass){{caller(host)->plugin, pass}, host->settings, field_for(host, result), scale});
+    return (force_pass){{caller(host)->plugin, pass}, host->settings, field_for(host, result), scale};
+}
+
+static void host_measure_loads(weir_host *host, const weir_pass *pass, const weir_field *result, float scale)
+{
+    add_loads(&simulation_of(host)->loads, checked_force(host, pass, result, scale));
+}
+
+static void host_measure_surface_loads(weir_host *host, const weir_pass *pass, const weir_field *result,
+                                       const weir_field *paired)
+{
+    add_surface_loads(&simulation_of(host)->loads, checked_force(host, pass, result, 1), field_for(host, paired));
 }
 
 static void host_set_sound_speed(weir_host *host, float speed)
@@ -349,5 +359,6 @@ weir_host host_calls(const weir_scene *scene)
                        .call_populate = host_call_populate,
                        .wall_distance = host_wall_distance,
                        .upload = host_upload,
-                       .allow_suction = host_allow_suction};
+                       .allow_suction = host_allow_suction,
+                       .measure_surface_loads = host_measure_surface_loads};
 }

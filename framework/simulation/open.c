@@ -116,7 +116,8 @@ static bool assemble(weir_simulation *sim)
     set_margins(&sim->lists, sim->description, sim->solver->hooks.solver.skin, sim->smoothing);
     walls_open(&sim->walls, &sim->lists, sim->description, sim->shapes);
     sim->loads = (wall_loads){&sim->walls, .mean_pressure = water.full ? mean_rest_pressure(&run->scene, &water) : 0};
-    probes_open(&sim->probes, &sim->loads);
+    free_bodies_open(&sim->bodies, &sim->loads);
+    probes_open(&sim->probes, &sim->loads, &sim->bodies);
     if (!failed(run))
         pour_water(&sim->walls, &water);
     return !failed(run);
@@ -135,6 +136,8 @@ static void start_boundary(weir_simulation *sim)
     bool has_parts = sim->loads.count > sim->description->wall_count;
     if (sim->loads.bodies && (has_parts || walls->hooks.correct || *flags & (WEIR_WALLS_PUSH | WEIR_WALLS_PAIRED)))
         *flags |= WEIR_WALLS_NEAREST;
+    if (sim->bodies.list.count)
+        *flags |= WEIR_WALLS_FREE;
     if (sim->effects.accelerates)
         *flags |= WEIR_WALLS_PUSH;
     put_sites_to_sleep(&walls->sites);
@@ -177,6 +180,7 @@ static void start(weir_simulation *sim)
     choose_intervals(sim->description, run->summary.dt);
     start_absorbing(&sim->paddles, &sim->walls);
     start_probing(&sim->probes);
+    start_free_bodies(&sim->bodies);
 }
 
 weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalog, const weir_options *options,
@@ -220,6 +224,7 @@ void weir_close(weir_simulation *sim)
     if (!sim)
         return;
     probes_close(&sim->probes);
+    free_bodies_close(&sim->bodies);
     free(sim->paddles.absorbing.items);
     pool_free(sim->names);
     free(sim->loads.bodies);

@@ -19,6 +19,7 @@ struct weir_simulation {
     neighbour_lists lists;
     wall_system walls;
     wall_loads loads;
+    free_bodies bodies;
     effect_set effects;
     paddle_set paddles;
     probe_set probes;

@@ -9,11 +9,11 @@ static bool measures_load(const case_probe *probe)
     return probe->type == PROBE_FORCE || probe->type == PROBE_TORQUE;
 }
 
-void probes_open(probe_set *probes, wall_loads *loads)
+void probes_open(probe_set *probes, wall_loads *loads, const free_bodies *bodies)
 {
     const weir_case *description = loads->walls->description;
     weir_error *error = &loads->walls->run->error;
-    *probes = (probe_set){loads, description, .memory = NULL};
+    *probes = (probe_set){loads, description, bodies, .memory = NULL};
     probes->steps = pool_take(&probes->memory, description->probe_count, sizeof *probes->steps, error);
     for (size_t k = 0; probes->steps && k < description->probe_count; k++) {
         const case_probe *probe = &description->probes[k];
@@ -46,6 +46,19 @@ static probe_impulse latest_load(const probe_set *probes, size_t k)
                             load[4] + arm.z * load[0] - arm.x * load[2], load[5] + arm.x * load[1] - arm.y * load[0]}};
 }
 
+/* In 2D an angle has one column. */
+static void read_motion(const geometry *shapes, const case_probe *probe, int columns, double values[3])
+{
+    const body_state *state = &shapes->states[shapes->description->walls[probe->on].carrier];
+    dpoint found = state->velocity;
+    if (probe->type == PROBE_POSITION)
+        found = dpoint_along(dpoint_from(wall_pivot(shapes->description, (size_t)probe->on)), state->shift, 1);
+    if (probe->type == PROBE_ANGLE)
+        found = dpoint_scale(state->axis, state->angle * 180 / M_PI);
+    for (int column = 0; column < columns; column++)
+        values[column] = found.at[columns == 1 ? 2 : column] + 0.0; /* not -0 */
+}
+
 /* Returns the number of its columns. A load or a flow is the mean over `span`, or if that is zero the latest. */
 static int read_probe(probe_set *probes, size_t k, double span, double values[3])
 {
@@ -54,6 +67,14 @@ static int read_probe(probe_set *probes, size_t k, double span, double values[3]
     if (probe->type == PROBE_FLOW) {
         values[0] = span > 0 ? probes->impulses[k].of[0] / span : probes->flows[k].rate;
         values[1] = probes->flows[k].total;
+        return columns;
+    }
+    if (probe->type == PROBE_TENSION) {
+        values[0] = probes->bodies->tensions[probe->on];
+        return columns;
+    }
+    if (probe->type == PROBE_POSITION || probe->type == PROBE_ANGLE || probe->type == PROBE_SOLID_VELOCITY) {
+        read_motion(probes->loads->walls->shapes, probe, columns, values);
         return columns;
     }
     if (!measures_load(probe)) {

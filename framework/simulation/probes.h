@@ -3,6 +3,7 @@
 #define WEIR_PROBES_H
 
 #include "base/pool.h"
+#include "bodies/free.h"
 #include "simulation/flows.h"
 
 typedef struct probe_impulse {
@@ -18,6 +19,7 @@ typedef struct probe_step {
 typedef struct probe_set {
     wall_loads *loads;
     const weir_case *description;
+    const free_bodies *bodies;
     memory_pool *memory;
     LIST(char *) columns;    /* their names */
     weir_extremes *extremes; /* by column; the first is NaN if they are not known */
@@ -28,7 +30,7 @@ typedef struct probe_set {
     buffer terms, positions; /* the latter as the step begins */
 } probe_set;
 
-void probes_open(probe_set *probes, wall_loads *loads);
+void probes_open(probe_set *probes, wall_loads *loads, const free_bodies *bodies);
 void probes_close(probe_set *probes);
 void start_probing(probe_set *probes); /* at t = 0 */
 /* Round each step. */

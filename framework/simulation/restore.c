@@ -222,6 +222,10 @@ bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, w
     run->summary.entered = from.population.entered, run->summary.left = from.population.left;
     sim->particles.outside = from.population.outside, sim->particles.next_id = from.population.next_id;
     load_probes(&from);
+    size_t tension_bytes = sim->description->joint_count * sizeof(double);
+    const void *tensions = tension_bytes ? get_record(&from, "engine.tensions", tension_bytes, true) : NULL;
+    if (tensions)
+        memcpy(sim->bodies.tensions, tensions, tension_bytes);
     size_t paddle_bytes = sim->paddles.absorbing.count * sizeof(absorbing_paddle);
     const absorbing_paddle *paddles = paddle_bytes ? get_record(&from, "engine.paddles", paddle_bytes, true) : NULL;
     for (size_t k = 0; paddles && k < sim->paddles.absorbing.count; k++)

@@ -120,6 +120,8 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
     if (sim->paddles.absorbing.count)
         put_record(to, "engine.paddles", sim->paddles.absorbing.items,
                    sim->paddles.absorbing.count * sizeof(absorbing_paddle));
+    if (sim->description->joint_count)
+        put_record(to, "engine.tensions", sim->bodies.tensions, sim->description->joint_count * sizeof(double));
     if (sim->shapes->moves) {
         size_t bytes = sim->description->wall_count * sizeof(body_state);
         put_record(to, "engine.bodies", sim->shapes->states, bytes);

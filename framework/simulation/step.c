@@ -18,7 +18,8 @@ double longest_step(weir_simulation *sim)
     const weir_scene *scene = &sim->run.scene;
     double advective = 0.4 * scene->spacing / fmaxf(scene->reference_speed, scene->top_speed);
     double longest = limit_of(sim->solver, sim->solver->hooks.solver.max_dt, advective);
-    longest = fmin(longest, 0.4 * scene->spacing / geometry_unforeseen_speed(sim->shapes));
+    longest = fmin(longest * free_bodies_step_share(&sim->bodies),
+                   0.4 * scene->spacing / geometry_unforeseen_speed(sim->shapes));
     FOR_EACH_EFFECT (each, &sim->effects) {
         each->located = false;
         longest = fmin(longest, limit_of(&each->instance, each->instance.hooks.effect.max_dt, longest));
@@ -109,8 +110,10 @@ static void advance(weir_simulation *sim, double next_time)
     /* The walls move, and may correct the water. Effects move the particles that they hold. */
     enter_stage(run, &run->summary.boundary_seconds);
     absorb_waves(&sim->paddles);
+    move_free_bodies(&sim->bodies);
     move_walls(&sim->walls, next_time);
     correct_at_walls(&sim->loads);
+    collect_loads(&sim->bodies);
     lead_held_particles(&sim->effects);
     adopt_supports(sim);
 

@@ -1,11 +1,11 @@
-/* What moves the walls: the case's prescribed motions, or a program. */
+/* What moves the walls: the case's prescribed motions, or a program. Free solids have a part of their own. */
 #include "walls/walls.h"
 
 static void speed_up(body_state *state, double dt)
 {
     state->shift = dpoint_along(state->shift, dpoint_along(state->velocity, state->acceleration, dt / 2), dt);
     dpoint mean_spin = dpoint_along(state->angular_velocity, state->angular_acceleration, dt / 2);
-    state_turn(state, dpoint_along((dpoint){0}, mean_spin, dt));
+    state_turn(state, dpoint_scale(mean_spin, dt));
     state->velocity = dpoint_along(state->velocity, state->acceleration, dt);
     state->angular_velocity = dpoint_along(state->angular_velocity, state->angular_acceleration, dt);
 }
@@ -41,10 +41,9 @@ void steer_wall(wall_system *walls, int wall, dpoint velocity, dpoint angular_ve
     double rate = seconds > 0 ? 1 / seconds : 0;
     if (seconds == 0)
         state->velocity = velocity, state->angular_velocity = angular_velocity;
-    state->acceleration = dpoint_along((dpoint){0}, dpoint_between(state->velocity, velocity), rate);
-    state->angular_acceleration =
-        dpoint_along((dpoint){0}, dpoint_between(state->angular_velocity, angular_velocity), rate);
-    state->taken_over = 1;
+    state->acceleration = dpoint_scale(dpoint_between(state->velocity, velocity), rate);
+    state->angular_acceleration = dpoint_scale(dpoint_between(state->angular_velocity, angular_velocity), rate);
+    state->taken_over = !walls->description->walls[wall].motion.body.is_free;
     state->speeding_left = seconds;
     pose_walls(walls);
     place_walls(walls);

@@ -49,7 +49,8 @@ void measure_body(wall_loads *loads, int body)
         loads->count = loads->bodies ? description->wall_count : 0;
     }
     if (loads->bodies && body >= 0)
-        loads->bodies[body] = (body_load){true, body, .part = NULL};
+        loads->bodies[body] =
+            (body_load){true, body, wall_motion(description, (size_t)body)->body.is_free, .part = NULL};
 }
 
 size_t measure_for_probe(wall_loads *loads, const case_probe *probe)
@@ -64,6 +65,9 @@ size_t measure_for_probe(wall_loads *loads, const case_probe *probe)
 
 void clear_loads(wall_loads *loads)
 {
+    loads->reported = false;
+    loads->takers = ALL_LOADS;
+    loads->paired = NULL;
     for (size_t k = 0; k < loads->count; k++)
         memset(loads->bodies[k].of, 0, sizeof loads->bodies[k].of);
 }
@@ -71,6 +75,11 @@ void clear_loads(wall_loads *loads)
 point body_centre(const wall_body *body)
 {
     return body_place(body, body->pivot);
+}
+
+static bool takes_force(const wall_loads *loads, const body_load *load)
+{
+    return load->measured && (loads->takers == ALL_LOADS || load->is_free == (loads->takers == FREE_LOADS));
 }
 
 static float *fluid_columns(wall_loads *loads, buffer *memory, size_t columns)
@@ -139,7 +148,7 @@ static weir_list body_alone(wall_loads *loads, weir_list list, int body)
 static void add_reactions(wall_loads *loads, reaction_arguments given)
 {
     for (size_t k = 0; loads->bodies && k < loads->count; k++)
-        if (loads->bodies[k].measured)
+        if (takes_force(loads, &loads->bodies[k]))
             add_reaction(loads, &loads->bodies[k], given);
 }
 
@@ -157,7 +166,7 @@ static void add_response(wall_loads *loads, force_pass force, weir_launch launch
         given.without_walls = replay(loads, force, unwalled, &loads->without_walls);
     }
     for (body_load *load = loads->bodies; load < loads->bodies + loads->count; load++) {
-        if (!load->measured)
+        if (!takes_force(loads, load))
             continue;
         if (wall_list.starts) {
             launch.lists[WEIR_WALL] = body_alone(loads, wall_list, load->body);
@@ -183,7 +192,11 @@ void add_loads(wall_loads *loads, force_pass force)
 {
     particle_data *particles = loads->walls->particles;
     const weir_pass *pass = force.code.pass;
-    if (!loads->bodies)
+    bool is_wanted = false;
+    for (size_t k = 0; k < loads->count; k++)
+        is_wanted |= takes_force(loads, &loads->bodies[k]);
+    loads->reported = true;
+    if (!is_wanted)
         return;
     weir_launch launch = prepare_pass(loads->walls->lists, force.code, force.settings, WEIR_MOST_SETTINGS_BYTES);
     for (uint32_t slot = 0; !failed(particles->run) && slot < pass->use_count; slot++)
@@ -208,6 +221,14 @@ void add_loads(wall_loads *loads, force_pass force)
         add_response(loads, force, launch, has_datum ? 2 : 1);
 }
 
+void add_surface_loads(wall_loads *loads, force_pass force, field *paired)
+{
+    loads->paired = paired;
+    loads->takers = FREE_LOADS;
+    add_loads(loads, force);
+    loads->takers = OTHER_LOADS;
+}
+
 void add_standard_loads(wall_loads *loads, unsigned what)
 {
     unsigned settings[WEIR_MOST_SETTINGS_BYTES / sizeof what] = {what};
@@ -226,6 +247,7 @@ void correct_at_walls(wall_loads *loads)
     const float *before =
         loads->bodies ? upload(walls->run, &loads->without_walls, velocity->data, velocity->bytes) : NULL;
     CALL_BOUNDARY(walls, correct);
+    loads->takers = ALL_LOADS;
     reaction_arguments given = {velocity->data, velocity->data, before, .scale = 1 / walls->run->scene.dt};
     add_reactions(loads, given);
 }

@@ -78,7 +78,8 @@ enum {
     WEIR_WALLS_NEAREST = 4, /* the host keeps the field nearest_walls up to date */
     WEIR_WALLS_PUSH = 8,    /* set by the host: the boundary has a `force` hook, or an effect accelerates */
     WEIR_WALLS_HIDDEN = 16, /* the wall particles are the boundary's own business: no other plugin meets them */
-    WEIR_WALLS_SCALED = 32  /* the boundary writes sum_factor, and needs WEIR_SCALED_SUMS: see physics/scaled.h */
+    WEIR_WALLS_SCALED = 32, /* the boundary writes sum_factor, and needs WEIR_SCALED_SUMS: see physics/scaled.h */
+    WEIR_WALLS_FREE = 64    /* set by the host: the water moves some solid */
 };
 
 /* What a solver asks of the walls. */
@@ -235,6 +236,10 @@ struct weir_host {
     void *(*upload)(weir_host *, unsigned number, const void *data, size_t bytes);
     void (*allow_suction)(weir_host *,
                           float pressure); /* for effects, in `start`: raises scene->surface_suction to this */
+
+    /* For solvers whose pressure does not act in pairs, before measure_loads. Free solids then take the integral of the
+     * field pressure over their surface, less the share `paired` of it that does, and what this pass adds to that. */
+    void (*measure_surface_loads)(weir_host *, const weir_pass *, const weir_field *result, const weir_field *paired);
 };
 
 /* ---- The five kinds. Any hook may be NULL, except `step`, `build` and `find`. ---- */

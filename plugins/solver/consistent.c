@@ -18,6 +18,8 @@ struct settings {
     float rest_fill;                /* 1, or in a full tank the mean, which no pressure can change */
     float previous_dt;
     float second_inward; /* 1/m: the size of `inward` in the second layer of the lattice */
+    float steepness;
+    int on_free_solids; /* while their loads are measured */
 };
 
 WEIR_FIELD(real, gauge_pressure, WEIR_PERSISTENT); /* Pa above the background, without the damper's part */
@@ -35,8 +37,10 @@ WEIR_FIELD(vector, pressure_gradient, WEIR_SCRATCH);
 WEIR_FIELD(real, next_pressure, WEIR_SCRATCH); /* gauge_pressure, after the continuity equation */
 WEIR_FIELD(real, pressure_rate, WEIR_SCRATCH); /* Pa/s: by diffusion and shifting */
 WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);
-WEIR_FIELD(vector, unpaired, WEIR_SCRATCH); /* m/s^2: the part of it that no neighbour feels in return */
-WEIR_FIELD(vector, shift, WEIR_SCRATCH);    /* m/s: a particle's velocity through the water */
+WEIR_FIELD(vector, unpaired, WEIR_SCRATCH);       /* m/s^2: the part of it that no neighbour feels in return */
+WEIR_FIELD(vector, unpaired_shear, WEIR_SCRATCH); /* the same of viscosity, which is not in `unpaired` */
+WEIR_FIELD(real, symmetric_part, WEIR_SCRATCH);   /* of the pressure gradient; known only if a solid is free */
+WEIR_FIELD(vector, shift, WEIR_SCRATCH);          /* m/s: a particle's velocity through the water */
 
 #define MODULUS (scene->density * settings->speed * settings->speed)
 #define PAIRED (scene->walls & WEIR_WALLS_PAIRED)
@@ -263,6 +267,23 @@ typedef struct blend {
     real symmetric_part;
 } blend;
 
+/* Pa/m: the change from the corrected gradient that the water's acceleration dwarfs. That change grows with the
+ * pressure, and in deep water it would keep up the very acceleration that lets it in. */
+WEIR_INLINE real violence_at(const weir_scene *scene, const struct settings *settings, vector gradient, real pressure)
+{
+    vector weight = scale(uniform(scene->gravity), scene->density);
+    real calm = max(0.35f * length(weight), settings->steepness / scene->support * pressure);
+    return scene->closed ? zero : 6.0f * (length(subtract(weight, gradient)) - calm);
+}
+
+WEIR_INLINE real symmetric_part_for(const struct settings *settings, real violence, real change, real pressure,
+                                    real fullness)
+{
+    real part = max(min(violence / max(change, 1e-12f), 1.0f), ramp(fullness, 1.1f, 1.2f));
+    return max(sparseness(settings, fullness),
+               select(pressure >= 0.0f, part, zero)); /* under tension the sum is unstable */
+}
+
 WEIR_INLINE blend blend_gradients(const weir_scene *scene, const struct settings *settings, vector differences,
                                   real pressure, weir_matrix correction, vector inward, real fullness, vector estimate)
 {
@@ -272,11 +293,8 @@ WEIR_INLINE blend blend_gradients(const weir_scene *scene, const struct settings
     corrected = add_scaled(corrected, inward, 2.0f * exposure * settings->surface_weight * pressure);
     vector change = subtract(add_scaled(differences, inward, 2.0f * pressure), corrected);
 
-    vector weight = scale(uniform(scene->gravity), scene->density);
-    real violence = scene->closed ? zero : 6.0f * (length(subtract(weight, estimate)) - 0.35f * length(weight));
-    real part = max(min(violence / max(length(change), 1e-12f), 1.0f), ramp(fullness, 1.1f, 1.2f));
-    part = max(sparseness(settings, fullness),
-               select(pressure >= 0.0f, part, zero)); /* under tension the sum is unstable */
+    real part = symmetric_part_for(settings, violence_at(scene, settings, estimate, pressure), length(change), pressure,
+                                   fullness);
     blend result = {add_scaled(corrected, change, part), scale(change, part - 1.0f), part};
     return result;
 }
@@ -400,8 +418,8 @@ WEIR_INLINE real laplacian_weight(weir_matrix correction, real trust, const weir
 /* A linear field has the same stress everywhere, and so no force. What the sums make of it is taken out again, and put
  * back only at a free surface, where that stress ends. */
 WEIR_PASS(add_viscosity, WEIR_FLUID, READS(velocity, velocity_gradient, correction, inward, exposure, acceleration),
-          READS(unpaired, pair_gradient, nearest_walls), NEIGHBOURS(velocity),
-          WALL_NEIGHBOURS(volume, WALL_VISCOSITY_FIELDS), WRITES(acceleration, unpaired))
+          READS(pair_gradient, nearest_walls), NEIGHBOURS(velocity), WALL_NEIGHBOURS(volume, WALL_VISCOSITY_FIELDS),
+          WRITES(acceleration, unpaired_shear))
 {
     weir_matrix gradient = own(velocity_gradient), transposed = matrix_transpose(gradient);
     vector sum = zero_vector, plain = zero_vector, weighted = zero_vector, of_walls = zero_vector;
@@ -428,31 +446,50 @@ WEIR_PASS(add_viscosity, WEIR_FLUID, READS(velocity, velocity_gradient, correcti
     vector linear =
         add(matrix_times(gradient, subtract(weighted, open)), matrix_times(transposed, subtract(own(inward), open)));
     sum = add(sum, subtract(matrix_times(transposed, subtract(own(inward), of_walls)), linear));
-    put(unpaired, add_scaled(own(unpaired), subtract(one_sided, linear), 2.0f * scene->viscosity));
+    put(unpaired_shear, scale(subtract(one_sided, linear), 2.0f * scene->viscosity));
     put(acceleration, add_scaled(own(acceleration), sum, 2.0f * scene->viscosity));
 }
 
 /* ---- Loads ---- */
 
+/* `unpaired` is what the blend left of the change. The pairs' error grows with the pressure, so they count only where
+ * that changes by much of itself within the support, and an integral over the surface would not resolve it. */
+WEIR_PASS(find_symmetric_part, WEIR_FLUID, READS(pressure, pressure_gradient, fullness, unpaired),
+          WRITES(symmetric_part))
+{
+    real pressure = own(pressure) - scene->background_pressure;
+    real violence = violence_at(scene, settings, own(pressure_gradient), pressure);
+    real change = max(violence, zero) + scene->density * length(own(unpaired));
+    real steepness = violence * (scene->support / 6) / max(pressure, 1e-12f);
+    put(symmetric_part,
+        max(sparseness(settings, own(fullness)),
+            ramp(steepness, 0.15f, 0.3f) * symmetric_part_for(settings, violence, change, pressure, own(fullness))));
+}
+
 /* What the walls do to the water: their pairs' part of the symmetric sums above, and what the water beside them gains
- * from no neighbour. The load then does not hang on how far from a wall the first particles happen to lie. */
+ * from no neighbour. The load then does not hang on how far from a wall the first particles happen to lie. It
+ * still errs by a few percent of the pressure, so a free solid takes from it only the symmetric part of that. */
 WEIR_PASS(push_of_walls, WEIR_FLUID, READS(velocity, pressure, velocity_gradient, correction, exposure, near_surface),
-          READS(walled, unpaired, wall_acceleration, pair_fill, pair_gradient, pair_velocity, nearest_walls),
+          READS(unpaired, unpaired_shear, symmetric_part),
+          READS(walled, wall_acceleration, pair_fill, pair_gradient, pair_velocity, nearest_walls),
           WALL_NEIGHBOURS(volume, WALL_PRESSURE_FIELDS, WALL_VISCOSITY_FIELDS), WRITES(acceleration))
 {
+    vector sum = zero_vector, unpaired = settings->on_free_solids ? zero_vector : own(unpaired);
+    real per_pascal = (settings->on_free_solids ? own(symmetric_part) : splat(1.0f)) * (-1.0f / scene->density);
+    if (is_viscous(scene))
+        unpaired = add(unpaired, own(unpaired_shear));
     /* The unpaired part fades out over the second layer, since a sharp end is noisy. A half space needs all of it. */
-    vector sum = zero_vector, unpaired = scale(own(unpaired), 1.0f / max(own(walled), PAIRED ? 0.002f : 0.01f));
+    unpaired = scale(unpaired, 1.0f / max(own(walled), PAIRED ? 0.002f : 0.01f));
     real near_surface = own(near_surface);
     float viscosity = is_viscous(scene) ? scene->viscosity : 0;
     WEIR_WALL_NEIGHBOURS (n) {
         vector pair = add_scaled(wall_damping(n, near_surface), n.gradient,
-                                 (own(pressure) + pressure_behind(n, near_surface)) * (-1.0f / scene->density));
+                                 (own(pressure) + pressure_behind(n, near_surface)) * per_pascal);
         pair = add_scaled(add_scaled(pair, wall_shear(n), 2.0f * viscosity), unpaired, n.w);
         sum = add_scaled(sum, pair, wall(volume, n));
     }
     if (PAIRED) {
-        sum = add_scaled(sum, own(pair_gradient),
-                         (own(pressure) + pressure_behind_pair(near_surface)) * (-1.0f / scene->density));
+        sum = add_scaled(sum, own(pair_gradient), (own(pressure) + pressure_behind_pair(near_surface)) * per_pascal);
         sum = add_scaled(sum, pair_shear(matrix_transpose(own(velocity_gradient))), 2.0f * viscosity);
         sum = add_scaled(add(sum, pair_damping(near_surface)), unpaired, own(pair_fill));
     }
@@ -544,6 +581,8 @@ static void start(weir_host *host)
     settings->speed = settings->sound_speed;
     if (isnan(settings->tension))
         settings->tension = 0.05f * MODULUS;
+    if (isnan(settings->steepness))
+        settings->steepness = scene->walls & WEIR_WALLS_FREE ? 0.05f : 0;
     settings->rest_fill = 1;
     if (scene->support < 1.999f * scene->spacing)
         host->fail(host, "its corrections need a [kernel] support of 2 spacings or more; wcsph takes less");
@@ -604,6 +643,12 @@ static void step(weir_host *host)
     host->run(host, &find_forces);
     if (is_viscous(scene))
         host->run(host, &add_viscosity);
+    if (scene->walls & WEIR_WALLS_FREE) {
+        host->run(host, &find_symmetric_part);
+        settings->on_free_solids = true;
+        host->measure_surface_loads(host, &push_of_walls, FIELD(acceleration), FIELD(symmetric_part));
+        settings->on_free_solids = false;
+    }
     host->measure_loads(host, &push_of_walls, FIELD(acceleration), 1);
     host->run(host, &advance);
     settings->previous_dt = scene->dt;
@@ -623,15 +668,18 @@ WEIR_PLUGIN(.name = "consistent", .version = "1.0",
                               .adopt = adopt),
             /* A factor would cancel in the correction, which renormalises already. */
             WEIR_OFFERS(WEIR_EQUATION_OF_STATE, WEIR_SCALED_SUMS),
-            WEIR_SETTINGS(WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9,
-                                      "The least. Automatic: 10 times the reference speed, or more in creeping flow"),
-                          WEIR_SWITCH(follow_jets, "on",
-                                      "Raises the sound speed while any water moves at over a quarter of the least"),
-                          WEIR_NUMBER(courant, "", "0.5", 0.001, 2,
-                                      "The automatic step, in support radii over sound speed plus top speed"),
-                          WEIR_NUMBER(diffusion, "", "0.1", 0, 0.2, "Pressure diffusion delta"),
-                          WEIR_NUMBER(damper, "", "0.2", 0, 0.5, "Damps sound: a bulk viscosity, over rho c h"),
-                          WEIR_NUMBER(shifting, "", "4", 0, 100,
-                                      "The speed of shifting, in support radii times the shear rate"),
-                          WEIR_NUMBER(tension, "Pa", "auto", 0, 1e30,
-                                      "The most that water bears away from a free surface. Automatic: 5% of rho c^2")))
+            WEIR_SETTINGS(
+                WEIR_NUMBER(sound_speed, "m/s", "auto", 1e-9, 1e9,
+                            "The least. Automatic: 10 times the reference speed, or more in creeping flow"),
+                WEIR_SWITCH(follow_jets, "on",
+                            "Raises the sound speed while any water moves at over a quarter of the least"),
+                WEIR_NUMBER(courant, "", "0.5", 0.001, 2,
+                            "The automatic step, in support radii over sound speed plus top speed"),
+                WEIR_NUMBER(diffusion, "", "0.1", 0, 0.2, "Pressure diffusion delta"),
+                WEIR_NUMBER(damper, "", "0.2", 0, 0.5, "Damps sound: a bulk viscosity, over rho c h"),
+                WEIR_NUMBER(shifting, "", "4", 0, 100, "The speed of shifting, in support radii times the shear rate"),
+                WEIR_NUMBER(steepness, "", "auto", 0, 1,
+                            "The symmetric sum is kept out where the dynamic pressure changes by less than this share "
+                            "of the pressure over the support. Automatic: 0.05 if a solid is free, else 0"),
+                WEIR_NUMBER(tension, "Pa", "auto", 0, 1e30,
+                            "The most that water bears away from a free surface. Automatic: 5% of rho c^2")))

@@ -1,4 +1,4 @@
-add_library(validation_cases STATIC cases.c effects.c openings.c trial.c waves.c)
+add_library(validation_cases STATIC bodies.c cases.c effects.c openings.c trial.c waves.c)
 target_include_directories(validation_cases PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(validation_cases PRIVATE CASES_FOLDER="${PROJECT_SOURCE_DIR}/configs/validation")
 target_link_libraries(validation_cases PUBLIC weir m)

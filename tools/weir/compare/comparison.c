@@ -237,7 +237,7 @@ static void write_figures(comparison *state)
 static bool is_driven(const weir_config *config)
 {
     static const char drivers[] =
-        "@(simulation.periodic|@(tank|solid.*).@(motion|shift|turn|*velocity|*amplitude|wave_height))";
+        "@(simulation.periodic|@(tank|solid.*).@(motion|shift|turn|*velocity|*amplitude|wave_height|density|mass))";
     for (size_t k = 0; config && k < weir_config_count(config); k++) {
         const char *key = weir_config_key(config, k), *value = weir_config_get(config, key);
         if (fnmatch(drivers, key, FNM_EXTMATCH) == 0 && value[strspn(value, "-0 ")] && strcmp(value, "none") != 0)

@@ -1,0 +1,10 @@
+weir_add_part(bodies constraints.c coupling.c film.c free.c wetting.c)
+weir_add_device_code(bodies kernels.c)
+target_link_libraries(weir_bodies PUBLIC weir_walls)
+
+pkg_check_modules(ODE IMPORTED_TARGET ode)
+if(ODE_FOUND)
+  find_package(Threads REQUIRED)
+  weir_add_module(ode ode_module.c)
+  target_link_libraries(weir_module_ode PRIVATE PkgConfig::ODE Threads::Threads m)
+endif()
