@@ -142,29 +142,33 @@ static double shared_value(double one, double another, double usual)
     return isnan(one) ? (isnan(another) ? usual : another) : isnan(another) ? one : sqrt(one * another);
 }
 
+/* ODE limits friction along two directions apart, so the first is that of the slip. */
+static rigid_push rubbing_push(const constraint_set *set, const int pair[2], dpoint at, dpoint normal, double friction)
+{
+    rigid_push push = {
+        {pair[0], pair[1]}, at, normal, .friction = friction, .in_plane = set->shapes->view.dimension == 2};
+    dpoint relative = relative_velocity(set, pair, at),
+           slip = dpoint_along(relative, normal, -dpoint_dot(relative, normal));
+    push.tangent = push.in_plane                                     ? dpoint_cross(normal, (dpoint){{0, 0, 1}})
+                   : dpoint_length(slip) > 1e-8 * set->typical_speed ? dpoint_scale(slip, 1 / dpoint_length(slip))
+                                                                     : dpoint_of(point_tangent(point_from(normal.at)));
+    return push;
+}
+
 /* Bodies may close the gap between them and no more, so they never sink in. If they would close it, they bounce. */
 static rigid_push push_at(const constraint_set *set, const int pair[2], const wall_touch *touch)
 {
     const weir_case *description = set->shapes->description;
     const case_wall *wall = &description->walls[touch->wall], *other = &description->walls[touch->other];
-    rigid_push push = {{pair[0], pair[1]},
-                       dpoint_of(touch->at),
-                       dpoint_of(touch->normal),
-                       .friction = shared_value(wall->friction, other->friction, usual_friction),
-                       .in_plane = description->dimension == 2};
-    dpoint relative = relative_velocity(set, pair, push.at);
-    double dt = set->scene.dt, parting = dpoint_dot(relative, push.normal), least = slow * set->typical_speed;
+    rigid_push push = rubbing_push(set, pair, dpoint_of(touch->at), dpoint_of(touch->normal),
+                                   shared_value(wall->friction, other->friction, usual_friction));
+    double parting = dpoint_dot(relative_velocity(set, pair, push.at), push.normal);
+    double dt = set->scene.dt, least = slow * set->typical_speed;
     double overlap = -touch->gap - resting_depth * description->spacing;
     push.speed = touch->gap > 0 ? -touch->gap / dt : fmin(fmax(0.2 * overlap / dt, 0), least);
     double restitution = shared_value(wall->restitution, other->restitution, usual_restitution);
     if (parting < -least && parting < push.speed && restitution > 0)
         push.speed = -restitution * parting;
-
-    /* ODE limits friction along two directions apart, so the first is that of the slip. */
-    dpoint slip = dpoint_along(relative, push.normal, -parting);
-    push.tangent = push.in_plane                        ? dpoint_cross(push.normal, (dpoint){{0, 0, 1}})
-                   : dpoint_length(slip) > 1e-6 * least ? dpoint_scale(slip, 1 / dpoint_length(slip))
-                                                        : dpoint_of(point_tangent(touch->normal));
     return push;
 }
 
@@ -223,7 +227,7 @@ static void add_contacts(constraint_set *set, const int pair[2])
 
     first = set->scene.pushes.count;
     FOR_ITEMS (water, set->cushions) {
-        rigid_push push = {{water->bodies[0], water->bodies[1]}, water->at, water->normal, .speed = -water->closing};
+        rigid_push push = {{pair[0], pair[1]}, water->at, water->normal, .speed = -water->closing};
         if (water->bodies[0] == pair[0] && water->bodies[1] == pair[1] && may_meet(set, pair, push.at, push.normal))
             list_push(set->scene.pushes, push, set->error);
     }

@@ -1,15 +1,21 @@
 #include "bodies/film.h"
 
-static double knob(const char *name, double usual)
-{
-    return getenv(name) ? atof(getenv(name)) : usual;
-}
-
 /* 1 where a gap is too narrow for a layer of particles. A face that lies deep in another wall is in no gap. */
 static float narrowness(const element_now *now, float spacing)
 {
     float gap = now->other.distance / spacing;
     return faces_other_wall(now) && gap > -0.5f ? float_within(3 - 2 * gap, 0, 1) : 0;
+}
+
+void add_surface_pressure(const wetted_surface *wet, wall_loads *loads)
+{
+    for (size_t k = 0; k < wet->elements.count; k++) {
+        const element_now *now = &wet->now[k];
+        double share = now->wetness * (1 - now->paired) * (1 - narrowness(now, wet->shapes->view.spacing));
+        dpoint force = dpoint_scale(dpoint_of(now->normal), -share * now->pressure * wet->elements.items[k].area);
+        if (share > 0)
+            add_point_load(loads, wet->elements.items[k].wall, now->at, force);
+    }
 }
 
 static float rim_area(const wetted_surface *wet, size_t index)
@@ -41,7 +47,7 @@ void add_film_pressure(const wetted_surface *wet, wall_loads *loads)
             dry_area += rim_area(wet, k) * float_within(1 - 2 * wet->now[k].wetness, 0, 1);
     for (size_t k = 0; k < wet->elements.count; k++) {
         const element_now *now = &wet->now[k];
-        double area = narrowness(now, scene->spacing) * (1 - now->wetness) * wet->elements.items[k].area;
+        double area = narrowness(now, scene->spacing) * (1 - now->wetness * now->paired) * wet->elements.items[k].area;
         if (area == 0)
             continue;
         if (wall_motion(wet->shapes->description, (size_t)now->other.body)->body.is_free) /* it adds the other half */
@@ -67,14 +73,14 @@ static double cushion_radius(const wetted_surface *wet)
     return count > 0 ? sqrt(fmax(squares / count - dpoint_dot(sum, sum) / (count * count), 0)) : 0;
 }
 
-/* A gap may close no faster than lets its water leave at about the flow's speed, and not to less than a particle needs.
- * Water that is on its way to where the gap is wider makes room. */
+/* A gap may close no faster than lets its water leave at a fraction of the flow's speed; it aims a little past zero, so
+ * that it does close. Water that is on its way to where the gap is wider makes room. */
 void find_cushions(const wetted_surface *wet, constraint_set *set)
 {
     const geometry *shapes = wet->shapes;
     const wall_body *body = &shapes->view.bodies[wet->carrier];
     double spacing = shapes->view.spacing;
-    double rate = knob("K_R", 1) * set->typical_speed / (cushion_radius(wet) + spacing); /* 1/s */
+    double rate = 0.3 * set->typical_speed / (cushion_radius(wet) + spacing); /* 1/s */
     for (size_t k = 0; wet->is_near_wall && k < wet->elements.count; k++) {
         const water_sums *sums = &wet->sums[k];
         const element_now *now = &wet->now[k];
@@ -84,7 +90,7 @@ void find_cushions(const wetted_surface *wet, constraint_set *set)
         point at = point_add(now->at, offset), widening = point_add(now->normal, now->other.normal);
         point velocity = point_subtract(point_from(dpoint_scale(sums->caught_velocity, 1 / sums->caught).at),
                                         body_velocity(&shapes->view.bodies[now->other.body], at, 0));
-        double room = now->other.distance + point_dot(widening, offset) - knob("K_G", 0.8) * spacing;
+        double room = now->other.distance + point_dot(widening, offset) + 0.1 * spacing;
         cushion water = {{wet->carrier, shapes->description->walls[now->other.body].carrier},
                          dpoint_of(at),
                          dpoint_scale(dpoint_of(now->normal), -1),

@@ -2,11 +2,6 @@
 
 #include "geometry/point.h"
 
-static double knob(const char *name, double usual)
-{
-    return getenv(name) ? atof(getenv(name)) : usual;
-}
-
 static runtime *runtime_of(const free_bodies *bodies)
 {
     return bodies->loads->walls->run;
@@ -131,7 +126,7 @@ double free_bodies_step_share(const free_bodies *bodies)
     double share = 1;
     FOR_ITEMS (body, bodies->list)
         if (runtime_of(bodies)->scene.step > 0 && !solver_iterates(bodies))
-            share = fmin(share, knob("K_DT", 1) / (body->coupling.lightness * runtime_of(bodies)->scene.spacing));
+            share = fmin(share, 0.5 / (body->coupling.lightness * runtime_of(bodies)->scene.spacing));
     return share;
 }
 
@@ -139,8 +134,7 @@ double free_bodies_step_share(const free_bodies *bodies)
 static double shared_depth(const free_bodies *bodies, const free_body *body)
 {
     const weir_scene *scene = &runtime_of(bodies)->scene;
-    return (knob("K_M", 0.7) * shapes_of(bodies)->masses[body->wall].breadth + scene->support) * scene->full_dt /
-           scene->dt;
+    return (0.7 * shapes_of(bodies)->masses[body->wall].breadth + scene->support) * scene->full_dt / scene->dt;
 }
 
 /* The water's load on the walls that a body carries: a force, and its moment. */
@@ -218,7 +212,7 @@ static void advance_body(free_bodies *bodies, const free_body *body)
         next = dpoint_scale(next, kept);
         /* Wall methods put the acceleration into their pressure, which acts on the body as a layer's inertia does. */
         dpoint change = dpoint_between(*acceleration, dpoint_scale(dpoint_between(*velocity, next), 1 / dt));
-        double depth = knob("K_A", 1) * run->scene.largest_support * run->scene.full_dt / dt;
+        double depth = run->scene.largest_support * run->scene.full_dt / dt;
         *acceleration =
             dpoint_along(*acceleration, share_of_acceleration(&body->coupling, state, kind, depth, change), 1);
         *velocity = next;

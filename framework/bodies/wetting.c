@@ -126,6 +126,11 @@ static size_t first_in_cell(const wetted_surface *wet, keyed cell)
     return low;
 }
 
+static bool is_in_cell(const wetted_surface *wet, size_t entry, keyed cell)
+{
+    return entry < wet->cells.count && !memcmp(wet->cells.items[entry].key, cell.key, sizeof cell.key);
+}
+
 /* Wendland's kernel. Water behind an element is on another side of the body. */
 static void add_particle(wetted_surface *wet, const water_sample *water, point stored)
 {
@@ -133,8 +138,7 @@ static void add_particle(wetted_surface *wet, const water_sample *water, point s
     float scale =
         (float)M_1_PI / (sample_reach * sample_reach) * (wet->shapes->view.dimension == 2 ? 7 : 10.5f / sample_reach);
     keyed cell = cell_at(stored, reach, -1);
-    for (size_t k = first_in_cell(wet, cell);
-         k < wet->cells.count && !memcmp(wet->cells.items[k].key, cell.key, sizeof cell.key); k++) {
+    for (size_t k = first_in_cell(wet, cell); is_in_cell(wet, k, cell); k++) {
         int32_t index = wet->cells.items[k].index;
         point offset = point_subtract(stored, wet->elements.items[index].at);
         float squared = point_dot(offset, offset), height = point_dot(offset, wet->elements.items[index].normal);
@@ -171,6 +175,7 @@ static void find_pressure(wetted_surface *wet, size_t index, const weir_scene *s
     double head = scene->density * point_dot(gravity, body_turn(body, point_from(sums->offset.at)));
     double pressure = (sums->pressure - head) / sums->weight;
     float sealed = float_within(10 * (float)sums->weight - 3, 0, 1);
+    now->paired = (float)(sums->paired / sums->weight);
     now->wetness = fminf(4 * (float)sums->weight, 1);
     now->pressure = (float)((pressure < 0 ? sealed * pressure : pressure) - datum);
 }
@@ -204,17 +209,5 @@ void add_point_load(wall_loads *loads, int wall, point at, dpoint force)
     for (int axis = 0; axis < 3; axis++) {
         loads->bodies[wall].of[axis] += force.at[axis];
         loads->bodies[wall].of[3 + axis] += moment.at[axis];
-    }
-}
-
-void add_surface_pressure(const wetted_surface *wet, wall_loads *loads)
-{
-    for (size_t k = 0; k < wet->elements.count; k++) {
-        const element_now *now = &wet->now[k];
-        if (now->wetness == 0)
-            continue;
-        double force = (1 - wet->sums[k].paired / wet->sums[k].weight) * now->wetness * now->pressure *
-                       wet->elements.items[k].area;
-        add_point_load(loads, wet->elements.items[k].wall, now->at, dpoint_scale(dpoint_of(now->normal), -force));
     }
 }

@@ -17,6 +17,7 @@ typedef struct element_now {
     point at, normal;
     wall_measure other; /* the nearest other wall; its `body` is -1 if there is none near */
     float wetness;      /* 0 to 1 */
+    float paired;       /* the share of its pressure that the solver has applied in pairs */
     float pressure;     /* Pa */
 } element_now;
 
@@ -46,7 +47,6 @@ void find_gaps(wetted_surface *wet);
 void want_water_near(water_gathering *gathering, const wetted_surface *wet, weir_error *error);
 sample_list gather_water(water_gathering *gathering, wall_loads *loads); /* this rank's; the caller frees it */
 void wet_surface(wetted_surface *wet, wall_loads *loads, sample_list water);
-void add_surface_pressure(const wetted_surface *wet, wall_loads *loads); /* the share that does not act in pairs */
 
 bool faces_other_wall(const element_now *element);
 void add_point_load(wall_loads *loads, int wall, point at, dpoint force);

@@ -153,6 +153,11 @@ WEIR_PASS(find_gradients, WEIR_FLUID, READS(velocity, gauge_pressure, near_surfa
                       0.5f * settings->previous_dt * (1.0f - sparse) * matrix_trace(matrix_product(gradient, gradient));
     pressure -= settings->previous_dt * MODULUS * divergence;
     pressure = restore_volume(scene, settings, pressure, fill, inward, own(near_surface));
+    /* No pressure makes room for a particle that a solid pinches against a wall. It would only shoot out, and raise the
+     * sound speed for the next. */
+    if (scene->walls & WEIR_WALLS_FREE)
+        pressure = min(pressure, scene->density * scene->reference_speed * scene->reference_speed /
+                                     max(ramp(walled, 0.55f, 0.68f), 1e-6f));
 
     /* Water bears tension only where air cannot get in: not beside a free surface, nor from there on along a wall. */
     mask peeling = (walled > 1e-5f) & (pressure < layer_weight(scene));
@@ -453,17 +458,17 @@ WEIR_PASS(add_viscosity, WEIR_FLUID, READS(velocity, velocity_gradient, correcti
 /* ---- Loads ---- */
 
 /* `unpaired` is what the blend left of the change. The pairs' error grows with the pressure, so they count only where
- * that changes by much of itself within the support, and an integral over the surface would not resolve it. */
-WEIR_PASS(find_symmetric_part, WEIR_FLUID, READS(pressure, pressure_gradient, fullness, unpaired),
+ * that changes by much of itself within the support, and an integral over the surface would not resolve it. Nor do they
+ * count in a gap one particle wide. */
+WEIR_PASS(find_symmetric_part, WEIR_FLUID, READS(pressure, pressure_gradient, fullness, unpaired, walled),
           WRITES(symmetric_part))
 {
     real pressure = own(pressure) - scene->background_pressure;
     real violence = violence_at(scene, settings, own(pressure_gradient), pressure);
     real change = max(violence, zero) + scene->density * length(own(unpaired));
     real steepness = violence * (scene->support / 6) / max(pressure, 1e-12f);
-    put(symmetric_part,
-        max(sparseness(settings, own(fullness)),
-            ramp(steepness, 0.15f, 0.3f) * symmetric_part_for(settings, violence, change, pressure, own(fullness))));
+    real part = ramp(steepness, 0.15f, 0.3f) * symmetric_part_for(settings, violence, change, pressure, own(fullness));
+    put(symmetric_part, max(sparseness(settings, own(fullness)), part) * ramp(own(walled), 0.5f, 0.4f));
 }
 
 /* What the walls do to the water: their pairs' part of the symmetric sums above, and what the water beside them gains

@@ -421,8 +421,12 @@ bool score_case(trial *run, const char *name, const char *const *settings)
                  {"sea-wall", score_sea_wall},
                  {"solitary-wave", score_solitary_wave},
                  {"jonswap", score_jonswap},
-{"floating-box", score_floating_box}, {"turning-bar", score_turning_bar}, {"added-mass", score_added_mass},
-{"kramer-sphere", score_kramer_sphere}, {"yettou-wedge", score_yettou_wedge}, {"sinking-block", score_sinking_block},
+                 {"floating-box", score_floating_box},
+                 {"turning-bar", score_turning_bar},
+                 {"added-mass", score_added_mass},
+                 {"kramer-sphere", score_kramer_sphere},
+                 {"yettou-wedge", score_yettou_wedge},
+                 {"sinking-block", score_sinking_block},
                  {"standing-wave", score_standing_wave},
                  {"travelling-wave", score_travelling_wave}};
     if (trial_open(run, name, settings)) {
