@@ -89,7 +89,8 @@ def test_threads_take_turns_at_one_simulation(sim: weir.Simulation) -> None:
 
 
 def final_positions(threads: int) -> bytes:
-    settings = {"water.column.velocity": "y, 0", "solid.ball": {"shape": "sphere", "center": (0.3, 0), "radius": 0.06}}
+    ball = {"shape": "sphere", "center": (0.27, 0.06), "radius": 0.06, "density": 500}
+    settings = {"water.column.velocity": "y, 0", "solid.ball": ball}
     with weir.Simulation("dam.ini", settings, threads=threads) as sim:
         sim.advance(0.03)
         return sim["position"].tobytes()

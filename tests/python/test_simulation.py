@@ -12,6 +12,8 @@ PLUGINS = weir.plugins()
 SOLVERS = list(PLUGINS["name"][PLUGINS["kind"] == "solver"])
 WALLS = list(PLUGINS["name"][PLUGINS["kind"] == "boundary"])
 PISTON = {"solid.piston": {"min": (0.44, 0), "max": (0.7, 0.6), "steered": True}}
+BOAT = {"solid.boat": {"min": (0.04, 0.28), "max": (0.16, 0.36), "density": 500}}
+INK = {"effect.ink": {"type": "tracer", "initial": "x < 0.1"}}
 
 
 def open_dam(settings: dict[str, Any]) -> weir.Simulation:
@@ -42,6 +44,7 @@ def test_a_run_in_this_process_writes_the_commands_files(sim: weir.Simulation) -
     ours, theirs = sim.run("ours", lambda sim: seen.append(sim.steps)), weir.run("dam.ini")
     for name in ("series.csv", "config.ini", "frames/fluid_00003.vtu"):
         assert (ours.folder / name).read_bytes() == (theirs.folder / name).read_bytes()
+    assert "<html" in ours.report.path.read_text() and "text/html" in theirs._repr_mimebundle_()
     assert seen == list(range(1, theirs.summary["steps"] + 1))
 
 
@@ -149,6 +152,14 @@ def test_positions_wrap_round_a_periodic_axis() -> None:
     assert sim["position"][:, 0] == pytest.approx((start[:, 0] + 0.4) % 0.5, abs=1e-6)
 
 
+def test_a_tracer_is_a_field_like_any_other() -> None:
+    sim = open_dam(INK)
+    assert list(sim["ink"]) == list(sim["position"][:, 0] < 0.1)
+    sim["ink"] = sim["id"] % 2
+    sim.advance(0.2)
+    assert sim.frame()["ink"] == pytest.approx(sim["id"] % 2)
+
+
 def test_ids_have_gaps_once_water_has_left() -> None:
     sim = open_dam({"tank.open": "+x", "tank.max": (0.24, 0.6)})
     whole = sim["velocity"]
@@ -194,12 +205,19 @@ def test_a_steered_piston_goes_where_it_is_sent() -> None:
     assert sim.body("piston").turn == pytest.approx([0, 0, 1])
 
 
-@pytest.mark.parametrize("settings", [{}, {"pipeline.boundary": "mirror", "pipeline.solver": "wcsph"}])
+def test_a_free_solid_is_thrown() -> None:
+    sim = open_dam({"solid.ball": {"shape": "sphere", "center": (0.35, 0.4), "radius": 0.04, "density": 500}})
+    sim.steer("ball", (0.5, 1))
+    sim.advance(0.1)
+    assert sim.body("ball").position == pytest.approx([0.4, 0.5 - 9.81 * 0.1**2 / 2, 0], abs=5e-4)
+
+
+@pytest.mark.parametrize("settings", [{}, {"pipeline.boundary": "mirror", "pipeline.solver": "wcsph"}, INK, BOAT])
 def test_a_restored_state_gives_the_same_bytes(settings: dict[str, Any]) -> None:
     sim, other = open_dam(PISTON | settings), open_dam(PISTON | settings)
     sim.steer("piston", (-0.2, 0), seconds=0.2)
     sim.advance(0.11)
-    sim["position"] += [0, 0.01, 0]
+    sim["position"] += [0.0001, 0.0001, 0]
     sim["velocity"] *= 0.5
     sim["pressure"] *= 0.5
     sim.save("state")
