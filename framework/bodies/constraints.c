@@ -49,8 +49,7 @@ static spring_line line_of(const constraint_set *set, const case_joint *spring)
     dpoint at = placed(set, spring->on, spring->at), line = dpoint_between(at, placed(set, spring->to, spring->anchor));
     double length = dpoint_length(line), stretch = length - spring->length;
     bool is_taut = stretch >= -1e-9 * length || spring->pushes;
-    return (spring_line){at, length > 0 ? dpoint_scale(line, 1 / length) : (dpoint){{1, 0, 0}}, stretch,
-                         length > 0 && is_taut && spring->stiffness + spring->damping > 0};
+    return (spring_line){at, length > 0 ? dpoint_scale(line, 1 / length) : (dpoint){{1, 0, 0}}, stretch, is_taut};
 }
 
 static bool can_move(const constraint_set *set, int one, int another)
@@ -58,11 +57,25 @@ static bool can_move(const constraint_set *set, int one, int another)
     return body_at(set, one)->mass > 0 || body_at(set, another)->mass > 0;
 }
 
+/* A spring and a damper are a soft constraint, whose speed is its softness times the spring's force. If the spring is
+ * stiff for the step, that step's own stretch counts at once: this is stable, but damps. */
+static double softness_of(const constraint_set *set, const case_joint *joint, double damping)
+{
+    double least = INFINITY, dt = set->scene.dt; /* inertia */
+    for (int end = 0; end < 2; end++) {
+        const rigid_body *body = body_at(set, end ? joint->to : joint->on);
+        for (int axis = 0; axis < 3 && body->mass > 0; axis++)
+            least = fmin(least, joint->is_spring ? body->mass : body->inertia.row[axis].at[axis]);
+    }
+    return 1 / (damping + fmin(100 * joint->stiffness * dt * dt / least, 1) * joint->stiffness * dt);
+}
+
+/* A slack one counts too, without its damper, since it may come taut within the step. */
 static void add_spring(constraint_set *set, const case_joint *spring)
 {
     spring_line line = line_of(set, spring);
-    double softness = spring_softness(spring->stiffness, spring->damping, set->scene.dt);
-    for (int sense = 1; sense >= (spring->pushes ? -1 : 1) && line.acts; sense -= 2) {
+    double softness = softness_of(set, spring, line.acts * spring->damping);
+    for (int sense = 1; sense >= (spring->pushes ? -1 : 1) && isfinite(softness); sense -= 2) {
         rigid_push push = {{spring->on, spring->to},
                            line.at,
                            dpoint_scale(line.direction, sense),
@@ -256,7 +269,7 @@ void find_constraints(constraint_set *set)
                              placed(set, -1, joint->at),
                              dpoint_from(joint->axis),
                              joint->stiffness,
-                             joint->damping};
+                             softness_of(set, joint, joint->damping)};
         if (can_move(set, joint->on, joint->to) && joint->is_spring)
             add_spring(set, joint);
         else if (can_move(set, joint->on, joint->to))

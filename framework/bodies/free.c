@@ -115,17 +115,19 @@ void free_bodies_close(free_bodies *bodies)
     free(bodies->constraints.touches.items);
 }
 
-/* Whether the solver's water answers a wall's push within the step, and not at the speed of sound. */
-static bool solver_iterates(const free_bodies *bodies)
+/* Whether the water answers a wall's motion within the step. An iterative solver's does, unless the wall is only a
+ * force. */
+static bool answers_at_once(const free_bodies *bodies)
 {
-    return runtime_of(bodies)->summary.iterations > 0;
+    int32_t walls = runtime_of(bodies)->scene.walls;
+    return runtime_of(bodies)->summary.iterations > 0 && (walls & WEIR_WALLS_PAIRED || !(walls & WEIR_WALLS_HIDDEN));
 }
 
 double free_bodies_step_share(const free_bodies *bodies)
 {
     double share = 1;
     FOR_ITEMS (body, bodies->list)
-        if (runtime_of(bodies)->scene.step > 0 && !solver_iterates(bodies))
+        if (runtime_of(bodies)->scene.step > 0 && !answers_at_once(bodies))
             share = fmin(share, 0.5 / (body->coupling.lightness * runtime_of(bodies)->scene.spacing));
     return share;
 }
@@ -189,7 +191,7 @@ static void apply_loads(free_bodies *bodies, const free_body *body)
     rigid_body *rigid = &bodies->constraints.scene.bodies.items[body->wall];
     for (int kind = 0; kind < 2; kind++) {
         dpoint paid = *owed(state, kind);
-        if (solver_iterates(bodies))
+        if (answers_at_once(bodies))
             paid = share_of_impulse(&body->coupling, state, kind, shared_depth(bodies, body), paid);
         *owed(state, kind) = dpoint_between(paid, *owed(state, kind));
         *(kind ? &rigid->torque : &rigid->force) =
@@ -282,7 +284,7 @@ void move_free_bodies(free_bodies *bodies)
     describe_walls(bodies, false);
     bool any_free = false;
     FOR_ITEMS (body, bodies->list) {
-        if (run->scene.step == 1 && !solver_iterates(bodies))
+        if (run->scene.step == 1 && !answers_at_once(bodies))
             shapes->states[body->wall].owed_impulse = (dpoint){0};
         memset(body->collected, 0, sizeof body->collected);
         any_free |= shapes->states[body->wall].stage == STAGE_FREE;

@@ -113,12 +113,11 @@ static void add_hinge(const ode_world *ode, const rigid_hinge *hinge)
     dJointSetHingeAxis(joint, XYZ(hinge->axis));
     for (int end = 0; end < 2 && ends[end]; end++)
         pose(ends[end], &ode->scene->bodies.items[hinge->bodies[end]], false);
-    if (hinge->stiffness + hinge->damping == 0)
+    if (isinf(hinge->softness))
         return;
-    double softness = spring_softness(hinge->stiffness, hinge->damping, ode->scene->dt);
     dJointSetHingeParam(joint, dParamFMax, dInfinity);
-    dJointSetHingeParam(joint, dParamCFM, softness);
-    dJointSetHingeParam(joint, dParamVel, -hinge->stiffness * dJointGetHingeAngle(joint) * softness);
+    dJointSetHingeParam(joint, dParamCFM, hinge->softness);
+    dJointSetHingeParam(joint, dParamVel, -hinge->stiffness * dJointGetHingeAngle(joint) * hinge->softness);
 }
 
 static bool step(const ode_world *ode)

@@ -31,8 +31,8 @@ typedef struct rigid_push {
 
 typedef struct rigid_hinge {
     int bodies[2];
-    dpoint at, axis; /* before any motion */
-    double stiffness, damping;
+    dpoint at, axis;            /* before any motion */
+    double stiffness, softness; /* of its spring and damper, as a push has them; the latter is infinite for none */
 } rigid_hinge;
 
 typedef struct rigid_scene {
@@ -44,12 +44,5 @@ typedef struct rigid_scene {
 } rigid_scene;
 
 typedef bool rigid_stepper(rigid_scene *scene);
-
-/* A spring and a damper, as a soft constraint. Half of the step's stretch counts at once, which makes it stable at any
- * stiffness. Returns the softness; the speed is that times the spring's force. */
-static inline double spring_softness(double stiffness, double damping, double dt)
-{
-    return 1 / (damping + stiffness * dt / 2);
-}
 
 #endif

@@ -11,7 +11,8 @@ endforeach()
 foreach(name flows command)
   weir_add_test(mpi_${name} test_${name}.c LIBRARIES weir_test_flow weir_tools)
   add_dependencies(test_mpi_${name} weir_command mpi_batch mpi_rewrite fixture_troubled fixture_soaking fixture_trailing devices_modules)
-  target_compile_definitions(test_mpi_${name} PRIVATE MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so")
+  target_compile_definitions(test_mpi_${name} PRIVATE MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so"
+                             ODE_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/ode.so")
   set_tests_properties(mpi_${name} PROPERTIES PROCESSORS 4) # ranks that wait for a core slow all the others
 endforeach()
 

@@ -1,5 +1,6 @@
 /* Several ranks compute the flow that one does. WEIR_TEST_FIGURES=1 prints how closely, and
  * WEIR_TEST_ALL_RANKS=1 takes each pair of a solver and a wall through every number of ranks. */
+#include "bodies/scenes.h"
 #include "mpi/launch.h"
 #include "shared/report/frame.h"
 #include "waves/flume.h"
@@ -171,6 +172,21 @@ static void a_paddle_absorbs_alike_on_three_ranks(void **state)
     assert_same_results("paddles-0", "paused-0");
 }
 
+static void solids_float_alike_on_three_ranks(void **state)
+{
+    (void)state;
+    if (access(ODE_MODULE, F_OK) != 0)
+        skip();
+    const char *const *cases = LIST_OF("simulation.duration=0.2", "device=sealed; simulation.steps=25");
+    write_scratch("harbour.ini", HARBOUR);
+    launch(1, runs_of("harbour.ini", "float", cases, ""));
+    launch(3,
+           formatted("%s %s %s", runs_of("harbour.ini", "floats", cases, ""),
+                     runs_of("harbour.ini", "moored", cases, "stop=20"), runs_of("harbour.ini", "moored", cases, "")));
+    assert_flows_agree("float", "floats", cases, 0.02, 0.02);
+    assert_same_results("floats-0", "moored-0");
+}
+
 static void probes_and_totals_agree(void **state)
 {
     (void)state;
@@ -211,6 +227,7 @@ int main(void)
                                        cmocka_unit_test(features_on_three_ranks_with_an_exact_resume),
                                        cmocka_unit_test(probes_and_totals_agree),
                                        cmocka_unit_test(a_paddle_absorbs_alike_on_three_ranks),
+                                       cmocka_unit_test(solids_float_alike_on_three_ranks),
                                        cmocka_unit_test(a_program_writes_and_saves_across_the_ranks),
                                        cmocka_unit_test(a_wall_particle_is_written_once),
                                        cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};

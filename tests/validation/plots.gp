@@ -137,3 +137,29 @@ if (name eq 'bingham' || name eq 'smagorinsky') {
     plot [0:1][0:] curve(1, 'exact') linestyle 10 linewidth 0.8 title 'exact', \
         curve(1, 'particles') with points linetype 1 pointsize 0.6 title 'particles'
 }
+if (name eq 'floating-box') {
+    set xlabel 'time, s'; set ylabel 'error of the draught, spacings'; set key horizontal
+    plot [0:20][-1:1] curve(4, 'error') linetype 4 linewidth 0.8 title 'let go high', curve(5, 'error') linetype 3 title 'wcsph', \
+        curve(2, 'error') linetype 2 title '0.1', curve(1, 'error') linetype 1 title '0.5'
+}
+if (name eq 'turning-bar') {
+    set xlabel 'time, s'; set ylabel 'heel, degrees'; set key horizontal; set ytics 45
+    plot [0:20][-30:110] curve(1, 'heel') title 'square', curve(2, 'heel') title 'twice as wide'
+}
+if (name eq 'added-mass') {
+    set xlabel 'time, s'; set ylabel 'speed over the exact acceleration, s'
+    plot [0:0.1] for [row = 1:4] curve(row, 'speed') title word('0.5 0.1 2 10', row), x linestyle 10 linewidth 0.8 title 'exact'
+}
+if (name eq 'kramer-sphere') {
+    set xlabel 't / 0.7561 s'; set ylabel 'heave over the drop'; set key top right horizontal
+    plot [0:1.75][-1:1.1] curve(1, 'heave') title 'weir', landmarks(name) with points linestyle 10 title 'Kramer et al.'
+}
+if (name eq 'yettou-wedge') {
+    set xlabel 'time, ms'; set ylabel 'speed, m/s'; set key top right
+    plot [0:40][0:5.5] curve(1, 'speed') title '78.3 kg/m', curve(2, 'speed') title '94 kg/m', \
+        landmarks(name) with points linestyle 10 title 'Yettou et al.'
+}
+if (name eq 'sinking-block') {
+    set xlabel 'time, s'; set ylabel 'gap to the floor, spacings'; set key top right
+    plot [0:1.5][-2:] curve(1, 'gap') title '20 across', curve(2, 'gap') title '10 across, flat'
+}

@@ -93,6 +93,19 @@ static double still_error(const run_results *run, trial_id which, bool walled)
     return mean;
 }
 
+/* Of half the water's density, the disc floats with its centre at the level, which the lattice's volume gives. */
+static double draught_error(const run_results *run)
+{
+    double volume = results_summary(run, "particles") * run->spacing * run->spacing;
+    double surface = (volume + M_PI * FLOAT_DIAMETER * FLOAT_DIAMETER / 8) / (3 * FLOAT_DIAMETER), squares = 0,
+           count = 0;
+    curve heights = results_curve(run, "centre_y");
+    for (size_t k = heights.count / 2; k < heights.count; k++, count++)
+        squares += pow(heights.samples[k].value - surface, 2);
+    free(heights.samples);
+    return sqrt(squares / count) / FLOAT_DIAMETER;
+}
+
 /* The mean, over stretches of the wall 1.5 spacings long, of the nearest particle's distance. Water is on its left. */
 static double gap_along(const frame *fluid, point from, point to, double spacing)
 {
@@ -199,6 +212,8 @@ static double wave_loss(const run_results *run)
 double trial_error(const run_results *run, trial_id which, bool walled)
 {
     switch (which) {
+    case TRIAL_FLOAT:
+        return draught_error(run);
     case TRIAL_CHANNEL:
         return channel_error(run, CREEPING_SPEED);
     case TRIAL_OFFSET:

@@ -57,6 +57,14 @@ SCENE(wedge, PLANE STILL("4") WEDGE_POOL, no_twin)
 SCENE(bowl, PLANE STILL("4") BOWL, no_twin)
 SCENE(block, SPACE STILL("1.2") BLOCK_POOL, deep_water_in_space)
 
+/* It is let go a fifth of its radius too high, so it has stirred the water by the time that it comes to rest. */
+#define FLOATING_DISC                                                                                                  \
+    PLANE "settle = 1\nduration = 3\n[output]\ninterval = 0\nseries_interval = 0.02\n"                                 \
+          "[tank]\nmin = 0 0\nmax = 0.6 0.4\n[water.pool]\nmin = 0 0\nmax = 0.6 0.2\n"                                 \
+          "[solid.disc]\nshape = sphere\ncenter = 0.3 0.22\nradius = 0.1\ndensity = 500\n"                             \
+          "[probe.centre]\ntype = position\non = disc\n"
+SCENE(floating, FLOATING_DISC, no_twin)
+
 /* ---- Flow between parallel no-slip walls ---- */
 
 #define CHANNEL_VISCOSITY 0.01 /* m^2/s */
@@ -271,6 +279,7 @@ const trial trials[TRIAL_COUNT] = {
     [TRIAL_WEDGE] = {"wedge", "wedge", wedge, STILL_DEPTH, {10, 15, 25}, 5, true, NULL},
     [TRIAL_BOWL] = {"bowl", "bowl", bowl, STILL_DEPTH, {10, 15, 25}, 5, true, NULL},
     [TRIAL_BLOCK] = {"block", "block", block, STILL_DEPTH, {6, 9, 12}, 1, false, NULL},
+    [TRIAL_FLOAT] = {"float", "float", floating, FLOAT_DIAMETER, {8, 12, 20}, 1, false, NULL},
     [TRIAL_CHANNEL] = {"channel", "channel", channel, 0.1, {10, 20, 40}, 1, false, NULL},
     [TRIAL_OFFSET] = {"offset", "offset", offset, 0.1, {10, 20, 40}, 1, false, NULL},
     [TRIAL_SLANT] = {"slant", "slant", slant, 0.1, {7, 14, 28}, 1, false, NULL},

@@ -14,6 +14,8 @@ static const struct {
     [TRIAL_WEDGE] = {PART_STILL, "wedge_error", "The same with a wedge on the floor."},
     [TRIAL_BOWL] = {PART_STILL, "bowl_error", "The same in a round tank with a disc under water."},
     [TRIAL_BLOCK] = {PART_STILL, "block_error", "The same in 3D, round a turned block, at half the resolution."},
+    [TRIAL_FLOAT] = {PART_STILL, "float_error",
+                     "How far a floating disc lies from Archimedes' draught, over its diameter."},
     [TRIAL_CHANNEL] = {PART_NO_SLIP, "channel_error_fine",
                        "The RMS error of creeping flow in a channel that fits the lattice, over its centre speed."},
     [TRIAL_OFFSET] = {PART_NO_SLIP, "offset_error",

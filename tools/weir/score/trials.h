@@ -11,6 +11,7 @@ typedef enum trial_id {
     TRIAL_WEDGE,
     TRIAL_BOWL,
     TRIAL_BLOCK,
+    TRIAL_FLOAT,
     TRIAL_CHANNEL,
     TRIAL_OFFSET,
     TRIAL_SLANT,
@@ -61,6 +62,7 @@ trial_id trial_floor(trial_id which);
 /* ---- What the measurements need to know of the scenes ---- */
 
 #define STILL_DEPTH 0.5     /* m */
+#define FLOAT_DIAMETER 0.2  /* m: also the depth of its pool, which is three times as long */
 #define CREEPING_SPEED 1e-4 /* m/s: in the middle of `channel`. The other channels have 1 m/s. */
 
 /* The vortex u = speed J1(k r) / J1(k driven) exp(-nu k^2 t), which solves the Navier-Stokes equations in the whole

@@ -10,10 +10,18 @@
 
 static const char *quantity_of(const char *type, int dimension)
 {
-    static const char *const quantities[][2] = {
-        {"pressure (Pa)", "pressure (Pa)"}, {"velocity (m/s)", "velocity (m/s)"}, {"height (m)", "height (m)"},
-        {"front (m)", "front (m)"},         {"force (N/m)", "force (N)"},         {"torque (N m/m)", "torque (N m)"},
-        {"flow (m2/s)", "flow (m3/s)"},     {"volume (m2)", "volume (m3)"}};
+    static const char *const quantities[][2] = {{"pressure (Pa)", "pressure (Pa)"},
+                                                {"velocity (m/s)", "velocity (m/s)"},
+                                                {"height (m)", "height (m)"},
+                                                {"front (m)", "front (m)"},
+                                                {"force (N/m)", "force (N)"},
+                                                {"torque (N m/m)", "torque (N m)"},
+                                                {"flow (m2/s)", "flow (m3/s)"},
+                                                {"volume (m2)", "volume (m3)"},
+                                                {"position (m)", "position (m)"},
+                                                {"angle (degrees)", "angle (degrees)"},
+                                                {"solid_velocity (m/s)", "solid_velocity (m/s)"},
+                                                {"tension (N/m)", "tension (N)"}};
     for (size_t k = 0; k < LENGTH(quantities); k++)
         if (strncmp(quantities[k][0], type, strlen(type)) == 0)
             return quantities[k][dimension - 2];
@@ -133,6 +141,10 @@ probe_list probes_read(const run_results *run)
         if (g_strcmp0(type, "flow") == 0)
             read_probe(run, phrase("%s_total", names.words[k]), "volume", &probes);
     }
+    free(names.words);
+    names = results_sections(run, "spring");
+    for (size_t k = 0; run->series && k < names.count; k++)
+        read_probe(run, phrase("%s_tension", names.words[k]), "tension", &probes);
     free(names.words);
     return probes;
 }
