@@ -3,6 +3,11 @@
 
 #define TROUBLE "--set pipeline.boundary=troubled --set boundary.troubled.trouble="
 
+/* weir, with an MPI that lets no process fork. With the spin count set, it does not start itself again. */
+#define STRICT_WEIR                                                                                                    \
+    "env GOMP_SPINCOUNT=2000 ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0 LD_PRELOAD='" BUILD_FOLDER           \
+    "/tests/mpi/mpi_strict.so' weir"
+
 static int occurrences(const char *text, const char *part)
 {
     int count = 0;
@@ -41,6 +46,22 @@ static void a_run_speaks_once_and_counts_its_halos(void **state)
     assert_between(summary_number("two", "halo_messages_per_step"), 2, 20);
     assert_between(summary_number("two", "halo_bytes_per_step"), 140, 140 * 100);
     assert_one_error(2, "--force", "-n 2 weir run surge.ini -o two");
+}
+
+static void a_run_compiles_and_reports_without_forking_after_mpi_starts(void **state)
+{
+    (void)state;
+    assert_succeeds("weir new neighbours mine && XDG_CACHE_HOME=$PWD/cache " MPIRUN " -n 2 " STRICT_WEIR
+                    " run surge.ini -o strict --plugins mine.c --set pipeline.neighbours=mine");
+    assert_contains(read_whole(scratch_path("strict/report.html"), NULL), "Finished at t =");
+}
+
+static void an_mpi_without_threads_is_refused(void **state)
+{
+    (void)state;
+    FOR_EACH (command, LIST_OF("run", "compare"))
+        assert_one_error(2, "MPI_THREAD_FUNNELED",
+                         formatted("-n 2 env STRICT_NO_THREADS=1 " STRICT_WEIR " %s surge.ini", command));
 }
 
 static void long_messages_go_in_pieces(void **state)
@@ -104,9 +125,9 @@ static void an_interrupted_launcher_loses_little(void **state)
 static void a_comparison_is_shared_out(void **state)
 {
     (void)state;
-    const char *compare = "weir compare surge.ini --threads 1 --set pipeline.boundary=troubled "
+    const char *compare = "compare surge.ini --threads 1 --set pipeline.boundary=troubled "
                           "--vary boundary.troubled.trouble=none,failure --vary fluid.density=900,1000";
-    assert_succeeds("%s -o by-one --jobs 2", compare);
+    assert_succeeds("weir %s -o by-one --jobs 2", compare);
     assert_contains(read_whole(scratch_path("by-one/report.html"), NULL), "2 runs shared");
 
     /* The second job falls to rank 1, which fails those that ask for it, and the first to rank 0. */
@@ -116,7 +137,8 @@ static void a_comparison_is_shared_out(void **state)
     assert_contains(ended_with(1, result).errors, "1 of 2 runs failed");
     assert_contains(read_whole(scratch_path("by-two/comparison.csv"), NULL), "this rank gives up");
 
-    result = ended_with(0, run_command(MPIRUN " -n 3 %s -o by-three --set boundary.troubled.rank=9", compare));
+    result = ended_with(
+        0, run_command(MPIRUN " -n 3 " STRICT_WEIR " %s -o by-three --set boundary.troubled.rank=9", compare));
     assert_int_equal(occurrences(result.errors, "[4/4]"), 1);
     assert_int_equal(occurrences(result.errors, "report.html"), 1);
     assert_succeeds("set -e; cd by-one; test $(ls */series.csv | wc -l) = 4; "
@@ -149,6 +171,8 @@ int main(void)
     write_scratch("surge.ini", SURGE);
     const struct CMUnitTest tests[] = {cmocka_unit_test(without_a_launcher_mpi_is_not_loaded),
                                        cmocka_unit_test(a_run_speaks_once_and_counts_its_halos),
+                                       cmocka_unit_test(a_run_compiles_and_reports_without_forking_after_mpi_starts),
+                                       cmocka_unit_test(an_mpi_without_threads_is_refused),
                                        cmocka_unit_test(long_messages_go_in_pieces),
                                        cmocka_unit_test(bad_input_is_refused_once),
                                        cmocka_unit_test(a_failure_on_one_rank_ends_all),

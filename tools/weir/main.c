@@ -93,7 +93,7 @@ int main(int argc, char **argv)
     mallopt(M_MMAP_THRESHOLD, 1 << 20); /* glibc would raise it, and keep freed arrays resident */
     signal(SIGXFSZ, SIG_IGN);           /* a limit on file size is then an error to report, like a full disk */
     weir_error error = {0};
-    int status = ranks_join(argv[1], &error) ? dispatch(argc - 1, argv + 1) : command_status(&error);
+    int status = ranks_begin(argv[1], &error) ? dispatch(argc - 1, argv + 1) : command_status(&error);
     if (status != WEIR_OK || (fflush(stdout) == 0 && !ferror(stdout)))
         return status;
     perror("weir: error: cannot write the results");

@@ -189,11 +189,8 @@ static void start_mpi(void)
     ours_to_finalize = true;
 }
 
-__attribute__((visibility("default"))) const communicator *weir_ranks_open(weir_error *error)
+static void join(void)
 {
-    (void)error;
-    if (ranks.size)
-        return &ranks;
     int started;
     MPI_Initialized(&started);
     if (!started)
@@ -213,5 +210,24 @@ __attribute__((visibility("default"))) const communicator *weir_ranks_open(weir_
     joined_process = getpid();
     if (!requests || !headers || atexit(leave) != 0)
         MPI_Abort(world, WEIR_FAILED);
-    return &ranks;
+}
+
+/* Passes and frames have threads of their own, which never call MPI. */
+static void check_threads(weir_error *error)
+{
+    int granted;
+    MPI_Query_thread(&granted);
+    if (granted >= MPI_THREAD_FUNNELED || has_failed(error))
+        return;
+    error->status = WEIR_BAD_INPUT;
+    snprintf(error->message, sizeof error->message, "MPI allows no threads, and weir needs MPI_THREAD_FUNNELED; %s",
+             ours_to_finalize ? "use an MPI that was built with threads" : "ask for it with MPI_Init_thread");
+}
+
+__attribute__((visibility("default"))) const communicator *weir_ranks_open(weir_error *error)
+{
+    if (!ranks.size)
+        join();
+    check_threads(error);
+    return agree(error) ? &ranks : NULL;
 }

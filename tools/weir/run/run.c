@@ -1,11 +1,10 @@
 /* weir run: one case, into one folder. */
+#include "run/reporter.h"
 #include "shared/command/ranks.h"
 #include "shared/runs/cases.h"
 
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static void print_summary(const weir_summary *summary, const char *folder)
 {
@@ -23,35 +22,6 @@ static void print_summary(const weir_summary *summary, const char *folder)
     printf("Results are in %s\n", folder);
 }
 
-/* In a process of its own, so that nothing which befalls the report, such as a lack of memory, fails the run. */
-static void report_run(const char *folder, bool quiet)
-{
-    g_autofree char *self = realpath("/proc/self/exe", NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "WEIR_MPI", "off", true);
-    const char *loud[] = {self, "report", "--", folder, NULL}, *hushed[] = {self, "report", "-q", "--", folder, NULL};
-    fflush(stdout);
-    pid_t child;
-    if (!self || posix_spawn(&child, self, NULL, NULL, (char **)(quiet ? hushed : loud), environment) != 0 ||
-        command_wait(child) != 0)
-        command_say(WEIR_WARNING,
-                    "the report is not complete, which does not affect the results; "
-                    "`weir report %s` writes it again",
-                    folder);
-}
-
-/* The first rank goes ahead, so that a plugin's source is compiled once. */
-static weir_catalog *load_plugins(const command_line *line, weir_error *error)
-{
-    const communicator *ranks = ranks_joined();
-    if (ranks && ranks->rank && !ranks->agree(error))
-        return NULL;
-    weir_catalog *catalog = command_catalog(line, error);
-    if (!ranks || ranks->rank || ranks->agree(error))
-        return catalog;
-    weir_catalog_close(catalog);
-    return NULL;
-}
-
 int command_run(int argc, char **argv)
 {
     static const command_syntax syntax = {
@@ -64,17 +34,20 @@ int command_run(int argc, char **argv)
     command_line line;
     command_parse(argc, argv, &syntax, &line);
 
-    line.across_ranks = ranks_joined() != NULL;
     weir_error error = {0};
     char *folder = command_folder(line.arguments.words[0], &line);
     weir_config *config = command_config(line.arguments.words[0], &line, &error);
-    bool same = config && ranks_share(folder, &error) && ranks_share_config(config, &error);
-    weir_catalog *catalog = same ? load_plugins(&line, &error) : NULL;
+    weir_catalog *catalog = config ? command_catalog(&line, &error) : NULL;
+    reporter report = reporter_start(folder, catalog && !ranks_silent());
+    bool same = ranks_join(&error) && catalog && ranks_share(folder, &error) && ranks_share_config(config, &error);
+    line.across_ranks = ranks_joined() != NULL;
     weir_summary summary = {0};
-    if (catalog && command_run_case(config, catalog, &line, folder, "", &summary, &error))
+    if (same && command_run_case(config, catalog, &line, folder, "", &summary, &error))
         print_summary(&summary, folder);
-    if (summary.steps && error.status != WEIR_BAD_INPUT && !summary.rank)
-        report_run(folder, line.quiet || error.status != WEIR_OK);
+    bool has_results = summary.steps && error.status != WEIR_BAD_INPUT;
+    reporter_finish(report, !has_results || summary.rank            ? NO_REPORT
+                            : line.quiet || error.status != WEIR_OK ? QUIET_REPORT
+                                                                    : FULL_REPORT);
     weir_catalog_close(catalog);
     weir_config_free(config);
     free(folder);

@@ -52,9 +52,10 @@ void command_say(weir_level level, const char *format, ...)
 
 int command_status(const weir_error *error)
 {
+    ranks_join(&(weir_error){0}); /* the others may be waiting for that */
     if (ranks_silent()) {
         weir_error for_first = *error;
-        if (error->status != WEIR_OK)
+        if (error->status != WEIR_OK && ranks_joined())
             ranks_joined()->conclude(&for_first);
         return WEIR_OK;
     }

@@ -3,13 +3,14 @@
 
 #include "shared/command/command.h"
 #include "shared/command/files.h"
+#include "shared/command/relay.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const communicator *joined;
-static pid_t joined_process;
+static pid_t launched_process;
 
 /* What Open MPI's mpirun, MPICH's, and Slurm's srun tell each process. Slurm gives the size to any step,
  * but PMIX_RANK, or else PMI_RANK, only to an MPI job. */
@@ -17,6 +18,9 @@ static const struct launcher {
     const char *size, *rank;
 } launchers[] = {
     {"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"}, {"PMI_SIZE", "PMI_RANK"}, {"SLURM_STEP_NUM_TASKS", "PMIX_RANK"}};
+
+static const struct launcher *awaited; /* until its ranks are joined */
+static bool is_further_rank;
 
 static long number_in(const char *variable)
 {
@@ -35,38 +39,50 @@ static const struct launcher *find_launcher(void)
     return NULL;
 }
 
-bool ranks_join(const char *command, weir_error *error)
+static bool join_through(ranks_opener *open, weir_error *error)
+{
+    const struct launcher *launcher = awaited;
+    awaited = NULL;
+    weir_error failure = {0};
+    const communicator *ranks = open(&failure);
+    if (!ranks)
+        return command_fail(error, failure.status, "%s", failure.message);
+    if (ranks->size != number_in(launcher->size))
+        return command_fail(error, WEIR_BAD_INPUT,
+                            "%s says that there are %ld ranks, but MPI finds %d. Use the launcher of the MPI that weir "
+                            "was built with, or srun --mpi=pmix; WEIR_MPI=off keeps each process on its own",
+                            launcher->size, number_in(launcher->size), ranks->size);
+    joined = ranks;
+    return true;
+}
+
+bool ranks_begin(const char *command, weir_error *error)
 {
     const struct launcher *launcher = find_launcher();
     if (!launcher)
         return true;
-    const communicator *ranks = weir_ranks_join(error);
-    if (ranks && ranks->size != number_in(launcher->size))
-        command_fail(error, WEIR_BAD_INPUT,
-                     "%s says that there are %ld ranks, but MPI finds %d. Use the launcher of the MPI that weir was "
-                     "built with, or srun --mpi=pmix; WEIR_MPI=off keeps each process on its own",
-                     launcher->size, number_in(launcher->size), ranks->size);
-    if (!ranks || error->status != WEIR_OK) {
-        if (number_in(launcher->rank)) /* a rank that fails silently would have the first killed before it speaks */
-            *error = (weir_error){0};
-        return false;
-    }
-    joined = ranks;
-    joined_process = getpid();
-    if (!ranks->rank)
-        return true;
-    return freopen("/dev/null", "w", stdout) && (strcmp(command, "run") == 0 || strcmp(command, "compare") == 0 ||
-                                                 strcmp(command, "converge") == 0 || strcmp(command, "score") == 0);
+    launched_process = getpid();
+    is_further_rank = number_in(launcher->rank) != 0;
+    bool is_study = g_strv_contains((const char *const[]){"compare", "converge", "score", NULL}, command);
+    if (!is_study && strcmp(command, "run") != 0)
+        return !is_further_rank;
+    awaited = launcher;
+    return (!is_further_rank || freopen("/dev/null", "w", stdout)) && (!is_study || join_through(relay_open, error));
+}
+
+bool ranks_join(weir_error *error)
+{
+    return !awaited || join_through(weir_ranks_join, error);
 }
 
 const communicator *ranks_joined(void)
 {
-    return joined && getpid() == joined_process ? joined : NULL;
+    return getpid() == launched_process ? joined : NULL;
 }
 
 bool ranks_silent(void)
 {
-    return ranks_joined() && joined->rank;
+    return getpid() == launched_process && is_further_rank;
 }
 
 static uint64_t digest(uint64_t hash, const char *text)

@@ -4,9 +4,12 @@
 
 #include "base/ranks.h"
 
-/* Joins the other ranks, if a launcher has started several; without one, MPI is never loaded. Returns whether this
- * process has a part in the command. If MPI cannot be used, only the first rank gets the error. */
-bool ranks_join(const char *command, weir_error *error);
+/* Returns whether this process has a part in the command. Unless a launcher has started several, MPI is never loaded.
+ * No process may start another once it has called MPI_Init. So a study joins the ranks here, through a relay, and
+ * `run` calls ranks_join when it has started all that it needs. */
+bool ranks_begin(const char *command, weir_error *error);
+/* False if MPI cannot be used. An earlier error stays, for the next call to tell the other ranks. */
+bool ranks_join(weir_error *error);
 /* NULL if this process is on its own, as the child that runs one job is. */
 const communicator *ranks_joined(void);
 bool ranks_silent(void);

@@ -1,6 +1,7 @@
 #include "shared/compiler/compile.h"
 #include "shared/command/files.h"
 #include "shared/command/memory.h"
+#include "shared/command/ranks.h"
 #include "shared/compiler/settings.h"
 
 #include <errno.h>
@@ -182,7 +183,8 @@ static void start_embedding(build_state *build, job *task)
 static bool show_log(build_state *build, const job *task)
 {
     g_auto(GStrv) log = load_lines(file_of(build, task, ".log"));
-    build_print_log(log, build->plan->headers);
+    if (!ranks_silent())
+        build_print_log(log, build->plan->headers);
     return *log != NULL;
 }
 
