@@ -1,6 +1,10 @@
 /* The checkpoint's container. Everything in it starts on a multiple of 8 bytes, so records are read where they lie. */
 #include "output/checkpoint.h"
 
+#include "simulation/simulation.h"
+
+#include <inttypes.h>
+#include <sys/random.h>
 #include <zlib.h>
 
 typedef struct file_head {
@@ -23,42 +27,161 @@ static uint64_t padded(uint64_t bytes)
     return (bytes + 7) / 8 * 8;
 }
 
+/* A CRC is linear: that of a file is the exclusive or of its stretches' own, each carried on past the bytes that
+ * follow. */
+static uint64_t carried_on(uint64_t checksum, uint64_t bytes)
+{
+    return bytes ? crc32_combine(checksum, 0, (z_off_t)bytes) : checksum;
+}
+
+/* From each rank's part, which is carried on to the end of the file. */
+static file_tail join_tails(file_tail mine, const communicator *ranks, weir_error *error)
+{
+    SCOPED file_tail *all = allocate((size_t)ranks->size, sizeof *all, error);
+    file_tail joined = {mine.bytes, 0};
+    if (!ranks->gather_all(&mine, all, sizeof mine, error) || !all)
+        return joined;
+    for (int rank = 0; rank < ranks->size; rank++) {
+        joined.checksum ^= all[rank].checksum;
+        if (all[rank].bytes != all->bytes)
+            fail(error, WEIR_FAILED, "ranks 0 and %d disagree on the length of the checkpoint", rank);
+    }
+    return joined;
+}
+
+/* ---- Writing ---- */
+
+/* NFS keeps apart two machines' writes to one page only if they lock their bytes. Where there are no locks, none is
+ * needed. */
+static void set_lock(const checkpoint_writer *writer, short type, uint64_t offset, size_t bytes)
+{
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = (off_t)offset, .l_len = (off_t)bytes};
+    if (simulation_ranks(writer->simulation)->size > 1)
+        TEMP_FAILURE_RETRY(fcntl(writer->descriptor, F_SETLKW, &range));
+}
+
+/* A rank's offsets ascend. */
+static void write_at(checkpoint_writer *writer, uint64_t offset, const void *data, size_t bytes)
+{
+    if (!bytes || writer->failure)
+        return;
+    writer->checksum = crc32_z(carried_on(writer->checksum, offset - writer->checked), data, bytes);
+    writer->checked = offset + bytes;
+    set_lock(writer, F_WRLCK, offset, bytes);
+    for (size_t done = 0; done < bytes && !writer->failure;) {
+        ssize_t written = TEMP_FAILURE_RETRY(
+            pwrite(writer->descriptor, (const char *)data + done, bytes - done, (off_t)(offset + done)));
+        writer->failure = written < 0 ? errno : 0;
+        done += (size_t)written;
+    }
+    set_lock(writer, F_UNLCK, offset, bytes);
+}
+
+/* What the first rank writes, and the others pass over. */
 static void put_bytes(checkpoint_writer *writer, const void *data, size_t bytes)
 {
-    if (!bytes)
-        return;
-    fwrite(data, 1, bytes, writer->file);
+    if (writer->folder->writes)
+        write_at(writer, writer->bytes, data, bytes);
     writer->bytes += bytes;
-    writer->checksum = crc32_z(writer->checksum, data, bytes);
 }
 
-static void put_padded(checkpoint_writer *writer, const void *data, size_t bytes)
+static void put_padding(checkpoint_writer *writer)
 {
-    put_bytes(writer, data, bytes);
-    put_bytes(writer, &(uint64_t){0}, padded(bytes) - bytes);
+    put_bytes(writer, &(uint64_t){0}, padded(writer->bytes) - writer->bytes);
 }
 
-checkpoint_writer checkpoint_begin(FILE *file)
+static void put_part(void *user, const char *name, record_part part)
 {
-    checkpoint_writer writer = {.file = file};
-    put_bytes(&writer, &this_format, sizeof this_format);
-    return writer;
-}
-
-bool checkpoint_put(void *writer, const char *name, const void *data, size_t bytes)
-{
-    record_head head = {strlen(name) + 1, bytes};
+    checkpoint_writer *writer = user;
+    record_head head = {strlen(name) + 1, part.columns * part.column_bytes};
     put_bytes(writer, &head, sizeof head);
-    put_padded(writer, name, head.name_bytes);
-    put_padded(writer, data, bytes);
-    return true;
+    put_bytes(writer, name, head.name_bytes);
+    put_padding(writer);
+    for (size_t column = 0; part.bytes && column < part.columns; column++)
+        write_at(writer, writer->bytes + column * part.column_bytes + part.first,
+                 (const char *)part.data + column * part.bytes, part.bytes);
+    writer->bytes += head.data_bytes;
+    put_padding(writer);
 }
 
-void checkpoint_end(checkpoint_writer *writer)
+void checkpoint_put(checkpoint_writer *writer, const char *name, const void *data, size_t bytes)
 {
-    file_tail tail = {writer->bytes, writer->checksum};
-    put_bytes(writer, &tail, sizeof tail);
+    put_part(writer, name, (record_part){data, bytes, 0, bytes, 1});
 }
+
+static bool is_sound(const checkpoint_writer *writer, weir_error *error)
+{
+    errno = writer->failure;
+    return !writer->failure || file_failure(writer->folder, writer->name, error);
+}
+
+static bool open_draft(checkpoint_writer *writer, const char *stem, uint64_t mark, weir_error *error)
+{
+    const output_folder *folder = writer->folder;
+    errno = ENAMETOOLONG;
+    if (snprintf(writer->draft, sizeof writer->draft, mark ? "%s.%" PRIx64 : "%s", stem, mark) < PATH_MAX) {
+        if (folder->writes)
+            unlinkat(folder->descriptor, writer->draft, 0);
+        int flags = O_WRONLY | O_CLOEXEC | (folder->writes ? O_CREAT | O_EXCL : 0);
+        writer->descriptor = openat(folder->descriptor, writer->draft, flags, 0666);
+    }
+    writer->failure = writer->descriptor < 0 ? errno : 0;
+    return is_sound(writer, error);
+}
+
+/* A shared draft has a new name each time: another machine may remember an earlier one as what is now the checkpoint.
+ */
+bool checkpoint_begin(checkpoint_writer *writer, const char *stem, bool is_locked, weir_error *error)
+{
+    const communicator *ranks = simulation_ranks(writer->simulation);
+    bool is_first = writer->folder->writes;
+    writer->descriptor = -1;
+    uint64_t mark = 0;
+    if (is_first && (ranks->size > 1 || !is_locked) && getrandom(&mark, 6, 0) < 0) /* a double holds 6 bytes */
+        file_failure(writer->folder, writer->name, error);
+    if (is_first && !has_failed(error) && open_draft(writer, stem, mark, error))
+        put_bytes(writer, &this_format, sizeof this_format);
+    double told = (double)mark;
+    return ranks->sum(&told, 1, error) && (is_first || open_draft(writer, stem, (uint64_t)told, error));
+}
+
+/* It replaces the only other copy, so it has to outlast a power cut. */
+static bool close_draft(checkpoint_writer *writer, weir_error *error)
+{
+    if (!has_failed(error) && !writer->failure && fsync(writer->descriptor) != 0)
+        writer->failure = errno;
+    if (close(writer->descriptor) != 0 && !writer->failure)
+        writer->failure = errno;
+    return is_sound(writer, error) && !has_failed(error);
+}
+
+bool checkpoint_end(checkpoint_writer *writer, weir_error *error)
+{
+    const communicator *ranks = simulation_ranks(writer->simulation);
+    const output_folder *folder = writer->folder;
+    double so_far = (double)writer->bytes;
+    if (ranks->sum(&so_far, 1, error)) {
+        writer->bytes = (uint64_t)so_far;
+        simulation_save(writer->simulation, put_part, writer, error);
+    }
+    if (writer->descriptor < 0)
+        return false;
+    if (!folder->writes)
+        close_draft(writer, error);
+    file_tail mine = {writer->bytes, carried_on(writer->checksum, writer->bytes - writer->checked)};
+    file_tail tail = join_tails(mine, ranks, error);
+    if (!folder->writes)
+        return !has_failed(error);
+    put_bytes(writer, &tail, sizeof tail);
+    if (close_draft(writer, error) &&
+        renameat(folder->descriptor, writer->draft, folder->descriptor, writer->name) == 0)
+        return true;
+    file_failure(folder, writer->name, error);
+    unlinkat(folder->descriptor, writer->draft, 0);
+    return false;
+}
+
+/* ---- Reading ---- */
 
 typedef struct record {
     const char *name, *data;
@@ -82,7 +205,15 @@ static bool next_record(const checkpoint *saved, size_t *offset, record *found)
     return true;
 }
 
-const char *checkpoint_fault(const checkpoint *saved, bool with_checksum)
+static uint64_t shared_checksum(const checkpoint *saved, size_t end, const communicator *ranks, weir_error *error)
+{
+    size_t rank = (size_t)ranks->rank, size = (size_t)ranks->size, from = end * rank / size,
+           to = end * (rank + 1) / size;
+    uint64_t mine = carried_on(crc32_z(0, (const Bytef *)saved->data + from, to - from), end - to);
+    return join_tails((file_tail){end, mine}, ranks, error).checksum;
+}
+
+const char *checkpoint_fault(const checkpoint *saved, const communicator *ranks, weir_error *error)
 {
     if (saved->bytes < sizeof(file_head) + sizeof(file_tail))
         return "is damaged: it is cut short";
@@ -95,7 +226,7 @@ const char *checkpoint_fault(const checkpoint *saved, bool with_checksum)
     const file_tail *tail = end % 8 ? NULL : (const file_tail *)(saved->data + end);
     if (!tail || tail->bytes != end)
         return "is damaged: it is cut short, or has grown";
-    if (with_checksum && tail->checksum != crc32_z(0, (const Bytef *)saved->data, end))
+    if (ranks && tail->checksum != shared_checksum(saved, end, ranks, error))
         return "is damaged: its checksum is wrong";
     size_t offset = sizeof *head;
     for (record found; offset < end;)
@@ -116,10 +247,10 @@ const void *checkpoint_get(void *saved, const char *name, size_t *bytes)
     return NULL;
 }
 
-bool checkpoint_open(checkpoint *saved, const output_folder *folder, weir_error *error)
+bool checkpoint_open(checkpoint *saved, const output_folder *folder, const communicator *ranks, weir_error *error)
 {
     *saved = file_map(folder, CHECKPOINT_FILE, error);
-    const char *fault = checkpoint_fault(saved, folder->writes); /* the other ranks read only their own part */
+    const char *fault = checkpoint_fault(saved, ranks, error);
     return !fault ||
            fail(error, WEIR_BAD_INPUT, "%s/" CHECKPOINT_FILE " %s; --force starts the run again", folder->path, fault);
 }

@@ -5,7 +5,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 
-#define PARTIAL_FILE ".weir-partial"
+#define PIECES_FOLDER FRAMES_FOLDER "/rank_%d"
 
 static const char *const kind_names[FRAME_KINDS] = {"fluid", "walls", "boundary"};
 
@@ -19,6 +19,35 @@ file_name frame_name(frame_kind kind, size_t number)
     file_name name;
     snprintf(name.text, sizeof name.text, FRAMES_FOLDER "/%s_%05zu.vtu", kind_names[kind], number);
     return name;
+}
+
+file_name index_name(frame_kind kind, size_t number)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, FRAMES_FOLDER "/%s_%05zu.pvtu", kind_names[kind], number);
+    return name;
+}
+
+file_name piece_name(frame_kind kind, size_t number, int rank)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, PIECES_FOLDER "/%s_%05zu.vtu", rank, kind_names[kind], number);
+    return name;
+}
+
+file_name pieces_folder(int rank)
+{
+    file_name name;
+    snprintf(name.text, sizeof name.text, PIECES_FOLDER, rank);
+    return name;
+}
+
+/* Beside the final name, because frames/ may be a link to another disk. */
+static file_name partial_name(const char *name)
+{
+    file_name partial;
+    snprintf(partial.text, sizeof partial.text, "%.*s" PARTIAL_FILE, (int)(basename(name) - name), name);
+    return partial;
 }
 
 file_name collection_name(frame_kind kind)
@@ -54,7 +83,16 @@ bool folder_visit(output_folder *folder, weir_error *error)
 {
     folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return folder->descriptor >= 0 ||
-           fail(error, WEIR_BAD_INPUT, "cannot read %s: %m; to resume, every rank must see it", folder->path);
+           fail(error, WEIR_BAD_INPUT, "cannot read %s: %m; every rank must see it", folder->path);
+}
+
+bool folder_make_room_for_pieces(const output_folder *folder, int ranks, weir_error *error)
+{
+    mkdirat(folder->descriptor, FRAMES_FOLDER, 0777);
+    for (int rank = 0; rank < ranks; rank++)
+        if (mkdirat(folder->descriptor, pieces_folder(rank).text, 0777) != 0 && errno != EEXIST)
+            return file_failure(folder, pieces_folder(rank).text, error);
+    return true;
 }
 
 void folder_close(output_folder *folder)
@@ -107,23 +145,65 @@ bool folder_file_says(const output_folder *folder, const char *name, const char 
     return bytes > 0 && memmem(start, (size_t)bytes, text, strlen(text));
 }
 
+static DIR *open_entries(const output_folder *folder, const char *name)
+{
+    int descriptor = openat(folder->descriptor, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+static size_t number_in(const struct dirent *entry)
+{
+    return strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
+}
+
+static bool is_named(const struct dirent *entry, file_name name)
+{
+    return strcmp(basename(name.text), entry->d_name) == 0;
+}
+
+typedef LIST(int) rank_list;
 typedef LIST(file_name) name_list;
 
-/* The frames from number `first` on. Only names that frame_name would give count. */
+/* The ranks that have a folder of pieces, from this run or from an earlier one. */
+static rank_list list_ranks(const output_folder *folder, weir_error *error)
+{
+    rank_list ranks = {0};
+    DIR *entries = open_entries(folder, FRAMES_FOLDER);
+    if (!entries)
+        return ranks;
+    for (struct dirent *entry; (entry = readdir(entries));)
+        if (is_named(entry, pieces_folder((int)number_in(entry))))
+            list_push(ranks, (int)number_in(entry), error);
+    closedir(entries);
+    return ranks;
+}
+
+/* Adds a rank's pieces from number `first` on or, for a negative rank, the whole frames and the indices. */
+static void add_frames(name_list *frames, const output_folder *folder, int rank, size_t first, weir_error *error)
+{
+    DIR *entries = open_entries(folder, rank < 0 ? FRAMES_FOLDER : pieces_folder(rank).text);
+    if (!entries)
+        return;
+    for (struct dirent *entry; (entry = readdir(entries));) {
+        size_t number = number_in(entry);
+        for (frame_kind kind = 0; kind < FRAME_KINDS && number >= first; kind++) {
+            if (is_named(entry, frame_name(kind, number)))
+                list_push(*frames, rank < 0 ? frame_name(kind, number) : piece_name(kind, number, rank), error);
+            if (rank < 0 && is_named(entry, index_name(kind, number)))
+                list_push(*frames, index_name(kind, number), error);
+        }
+    }
+    closedir(entries);
+}
+
+/* The frames from number `first` on, with each index before its pieces. Only names that weir would give count. */
 static name_list list_frames(const output_folder *folder, size_t first, weir_error *error)
 {
     name_list frames = {0};
-    int descriptor = openat(folder->descriptor, FRAMES_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *entries = descriptor < 0 ? NULL : fdopendir(descriptor);
-    if (!entries)
-        return frames;
-    for (struct dirent *entry; (entry = readdir(entries));) {
-        size_t number = strtoul(entry->d_name + strcspn(entry->d_name, "0123456789"), NULL, 10);
-        for (frame_kind kind = 0; kind < FRAME_KINDS && number >= first; kind++)
-            if (strcmp(basename(frame_name(kind, number).text), entry->d_name) == 0)
-                list_push(frames, frame_name(kind, number), error);
-    }
-    closedir(entries);
+    add_frames(&frames, folder, -1, first, error);
+    SCOPED rank_list ranks = list_ranks(folder, error);
+    FOR_ITEMS (rank, ranks)
+        add_frames(&frames, folder, *rank, first, error);
     return frames;
 }
 
@@ -153,12 +233,30 @@ bool folder_remove(const output_folder *folder, const char *name, weir_error *er
            fail(error, WEIR_FAILED, "cannot remove %s/%s: %m", folder->path, name);
 }
 
+/* A checkpoint's draft on several ranks has more letters after the usual name. */
+static void remove_shared_drafts(const output_folder *folder)
+{
+    DIR *entries = open_entries(folder, ".");
+    if (!entries)
+        return;
+    for (struct dirent *entry; (entry = readdir(entries));)
+        if (strncmp(entry->d_name, PARTIAL_FILE ".", strlen(PARTIAL_FILE ".")) == 0)
+            unlinkat(folder->descriptor, entry->d_name, 0);
+    closedir(entries);
+}
+
 bool folder_remove_frames(const output_folder *folder, size_t first, weir_error *error)
 {
     SCOPED name_list frames = list_frames(folder, first, error);
     FOR_ITEMS (name, frames)
         if (!folder_remove(folder, name->text, error))
             return false;
+    SCOPED rank_list ranks = list_ranks(folder, error);
+    FOR_ITEMS (rank, ranks) { /* a folder that still holds something stays */
+        unlinkat(folder->descriptor, partial_name(piece_name(FRAME_FLUID, 0, *rank).text).text, 0);
+        unlinkat(folder->descriptor, pieces_folder(*rank).text, AT_REMOVEDIR);
+    }
+    remove_shared_drafts(folder);
     return !has_failed(error) && folder_remove(folder, PARTIAL_FILE, error) &&
            folder_remove(folder, FRAMES_FOLDER "/" PARTIAL_FILE, error);
 }
@@ -181,23 +279,17 @@ bool folder_flush(const output_folder *folder, const char *name, weir_error *err
     return flushed;
 }
 
-/* Beside the final name, because frames/ may be a link to another disk. */
-static const char *partial_name(const char *name)
-{
-    return strchr(name, '/') ? FRAMES_FOLDER "/" PARTIAL_FILE : PARTIAL_FILE;
-}
-
 bool file_failure(const output_folder *folder, const char *name, weir_error *error)
 {
-    return fail(error, WEIR_FAILED, "cannot write %s/%s: %m", folder->path, name);
+    return fail(error, WEIR_FAILED, "cannot write %s%s%s: %m", folder->path, *folder->path ? "/" : "", name);
 }
 
 FILE *file_begin(const output_folder *folder, const char *name, weir_error *error)
 {
     if (strchr(name, '/'))
         mkdirat(folder->descriptor, FRAMES_FOLDER, 0777);
-    unlinkat(folder->descriptor, partial_name(name), 0);
-    int descriptor = openat(folder->descriptor, partial_name(name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    unlinkat(folder->descriptor, partial_name(name).text, 0);
+    int descriptor = openat(folder->descriptor, partial_name(name).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file) {
         file_failure(folder, name, error);
@@ -207,18 +299,13 @@ FILE *file_begin(const output_folder *folder, const char *name, weir_error *erro
     return file;
 }
 
-void file_abandon(const output_folder *folder, const char *name, FILE *file)
-{
-    fclose(file);
-    unlinkat(folder->descriptor, partial_name(name), 0);
-}
-
 bool file_commit(const output_folder *folder, const char *name, FILE *file, weir_error *error)
 {
     bool whole = !ferror(file);
-    if (fclose(file) == 0 && whole && renameat(folder->descriptor, partial_name(name), folder->descriptor, name) == 0)
+    if (fclose(file) == 0 && whole &&
+        renameat(folder->descriptor, partial_name(name).text, folder->descriptor, name) == 0)
         return true;
     file_failure(folder, name, error);
-    unlinkat(folder->descriptor, partial_name(name), 0);
+    unlinkat(folder->descriptor, partial_name(name).text, 0);
     return false;
 }

@@ -15,6 +15,7 @@
 #define SERIES_FILE "series.csv"
 #define SUMMARY_FILE "summary.json"
 #define CHECKPOINT_FILE "checkpoint"
+#define PARTIAL_FILE ".weir-partial"
 /* How two of them start, so that they can be told from a user's files of the same names. */
 #define CONFIG_MARK "; Written by weir"
 #define CHECKPOINT_MARK "WEIRCKPT"
@@ -22,20 +23,25 @@
 typedef enum frame_kind { FRAME_FLUID, FRAME_WALLS, FRAME_BOUNDARY, FRAME_KINDS } frame_kind;
 
 typedef struct file_name {
-    char text[48];
+    char text[64];
 } file_name;
 file_name frame_name(frame_kind kind, size_t number); /* "frames/fluid_00012.vtu" */
 file_name collection_name(frame_kind kind);           /* "fluid.pvd" */
+/* On several ranks a frame is a piece from each, and an index of them. */
+file_name index_name(frame_kind kind, size_t number);           /* "frames/fluid_00012.pvtu" */
+file_name piece_name(frame_kind kind, size_t number, int rank); /* "frames/rank_3/fluid_00012.vtu" */
+file_name pieces_folder(int rank);                              /* "frames/rank_3" */
 
 typedef struct output_folder {
     const char *path;
     int descriptor; /* holds the lock; -1 until it is open */
-    bool writes;    /* false on all ranks but the first */
+    bool writes;    /* false on all ranks but the first: they write only their own pieces */
 } output_folder;
 
 /* Makes the folder, with its parents, and locks it. Close it even if that fails. */
 bool folder_open(output_folder *folder, weir_error *error);
-bool folder_visit(output_folder *folder, weir_error *error); /* only to read it, as the further ranks do */
+bool folder_visit(output_folder *folder, weir_error *error); /* with no lock, as the further ranks do */
+bool folder_make_room_for_pieces(const output_folder *folder, int ranks, weir_error *error);
 void folder_close(output_folder *folder);
 
 bool folder_has(const output_folder *folder, const char *name);
@@ -66,7 +72,6 @@ bool folder_flush(const output_folder *folder, const char *name, weir_error *err
  * One file of a folder can be under way at a time. */
 FILE *file_begin(const output_folder *folder, const char *name, weir_error *error);
 bool file_commit(const output_folder *folder, const char *name, FILE *file, weir_error *error);
-void file_abandon(const output_folder *folder, const char *name, FILE *file);
 /* Records that the file could not be written, for the reason in errno. */
 bool file_failure(const output_folder *folder, const char *name, weir_error *error);
 

@@ -1,16 +1,21 @@
-/* A run's frames. Each is copied from the simulation, and then written by a thread while the steps go on. */
+/* A run's frames. Each is copied from the simulation, and then written by a thread while the steps go on.
+ * On several ranks each writes its own piece, and the first adds the index when all are there. All make the same calls.
+ */
 #ifndef WEIR_FRAMES_H
 #define WEIR_FRAMES_H
 
+#include "base/ranks.h"
 #include "output/vtk.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct frame_writer {
+    const communicator *ranks;
     const output_folder *folder;
     size_t count;
-    LIST(double) times; /* s, of each frame; NaN for one that the user has deleted */
+    LIST(double) times;   /* s, of each frame; NaN for one that the user has deleted */
+    LIST(bool) in_pieces; /* likewise: the parts of a run may have had different numbers of ranks */
 
     bool wanted[FRAME_KINDS];
     bool walls_move;
@@ -18,10 +23,11 @@ typedef struct frame_writer {
     double listed_seconds;
     size_t flushed;
 
-    /* While it is busy, the thread owns all of this struct but `failed`. */
+    /* While it is busy, the thread owns all of this struct but the atomic members. */
     pthread_t thread;
     bool busy;
     atomic_bool failed;
+    atomic_bool awaits_index; /* this rank has written its pieces of the frame that is to count next */
     weir_error failure;
     vtk_grid grids[FRAME_KINDS];
 } frame_writer;
@@ -32,9 +38,10 @@ bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulat
 bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error);
 /* Waits until every frame is written. No other file may be begun before that. */
 bool frames_wait(frame_writer *frames, weir_error *error);
+void frames_join(frame_writer *frames); /* waits for this rank's thread alone */
 /* Waits, brings the collections up to date, and makes all outlast a power cut. */
 bool frames_flush(frame_writer *frames, weir_error *error);
-/* Lists the frames, and frees the writer, which may be all zero. */
+/* Lists the frames, and frees the writer, which may be zero but for `ranks`. */
 bool frames_close(frame_writer *frames, weir_error *error);
 
 #endif

@@ -125,7 +125,7 @@ weir_config *weir_config_resume(const weir_config *config, const weir_catalog *c
     output_folder visited = {folder, -1, false};
     MAPPED checkpoint saved = {0};
     weir_error ignored = {0};
-    bool found = folder_visit(&visited, &ignored) && checkpoint_open(&saved, &visited, &ignored);
+    bool found = folder_visit(&visited, &ignored) && checkpoint_open(&saved, &visited, NULL, &ignored);
     weir_config *migrated = found ? migrate(config, catalog, folder, &saved) : NULL;
     folder_close(&visited);
     return migrated ? migrated : weir_config_copy(config, error);

@@ -1,6 +1,6 @@
 /* weir_run: the step loop, and when each kind of output is due.
- * Every rank comes through here, and the first alone writes. One that fails goes straight to the end of weir_run, where
- * the others learn of it. */
+ * Every rank comes through here, and the first writes all but their pieces. One that fails goes straight to the end of
+ * the run, where the others learn of it. */
 #include "output/run_state.h"
 
 static bool step(run_state *run, double until, weir_error *error)
@@ -41,8 +41,8 @@ static bool step_to_end(run_state *run, weir_error *error)
         bool stop = asked_to_stop(&listener, summary);
         if (at_end(run))
             break;
-        double votes[] = {stop, run->folder.writes && clock_seconds() >= run->next_save};
-        if (!run->ranks->sum(votes, 2, error))
+        double votes[] = {stop, run->folder.writes && clock_seconds() >= run->next_save, run->frames.awaits_index};
+        if (!run->ranks->sum(votes, 3, error) || (votes[2] == run->ranks->size && !frames_wait(&run->frames, error)))
             return false;
         stop = votes[0] > 0;
         if ((stop || due[SAVE] || votes[1] > 0) && !save_run(run, &run->output.regular, error))
@@ -59,11 +59,14 @@ static void run_in_folder(run_state *run, weir_error *outcome)
     bool done = false;
     if (start_run(run, &done, outcome) && !done && !run->options.check_only)
         step_to_end(run, outcome);
+    frames_join(&run->frames);
+    run->ranks->conclude(outcome);
     frames_close(&run->frames, outcome);
+    SCOPED int64_t *peaks = gather_peak_memory(run->ranks);
     series_close(&run->series);
     if (run->series.folder && run->folder.writes) {
         book_output_time(run);
-        summary_write(&run->folder, run->simulation, run->halo, outcome);
+        summary_write(&run->folder, run->simulation, run->halo, peaks, outcome);
     }
     folder_close(&run->folder);
     free(run->input_checksums);
@@ -77,6 +80,7 @@ bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_op
                      .description = simulation_case(simulation),
                      .ranks = simulation_ranks(simulation),
                      .folder = {folder, -1, simulation_ranks(simulation)->rank == 0},
+                     .frames = {.ranks = simulation_ranks(simulation)},
                      .clock = clock_seconds()};
     if (options)
         memcpy(&run.options, options, options->size < sizeof *options ? options->size : sizeof *options);

@@ -42,7 +42,8 @@ static bool may_start_again(run_state *run, weir_error *error)
                     folder);
     if (run->options.renew)
         return true;
-    if (folder_has(&run->folder, frame_name(FRAME_FLUID, 2).text))
+    if (folder_has(&run->folder, frame_name(FRAME_FLUID, 2).text) ||
+        folder_has(&run->folder, index_name(FRAME_FLUID, 2).text))
         return fail(error, WEIR_BAD_INPUT, "%s holds frames but no checkpoint to go on from; --force starts it again",
                     folder);
     bool same = holds_this_case(run, &(bool){0}, error);
@@ -118,7 +119,7 @@ static bool renew_finished(run_state *run, bool moved, weir_error *error)
     if ((moved || moved_again) && !write_config(run, error))
         return false;
     if (!folder_has(&run->folder, SUMMARY_FILE))
-        return summary_write(&run->folder, run->simulation, run->halo, error);
+        return summary_write(&run->folder, run->simulation, run->halo, NULL, error);
     return !(moved || moved_again) || summary_renew(&run->folder, run->simulation, error);
 }
 
@@ -185,8 +186,9 @@ bool start_run(run_state *run, bool *done, weir_error *error)
         claim_folder(run, &resumes, error))
         run->input_checksums = inputs_checksums(run->description, error);
     MAPPED checkpoint saved = {0};
-    resumes = any_rank(run->ranks, resumes, error) && (run->folder.writes || folder_visit(&run->folder, error)) &&
-              checkpoint_open(&saved, &run->folder, error) && !is_stale(run, &saved, error);
+    resumes = any_rank(run->ranks, resumes, error);
+    resumes = !has_failed(error) && (run->folder.writes || folder_visit(&run->folder, error)) && resumes &&
+              checkpoint_open(&saved, &run->folder, run->ranks, error) && !is_stale(run, &saved, error);
     return !has_failed(error) &&
            (resumes ? resume_from(run, &saved, done, error) : run->options.check_only || start_afresh(run, error));
 }

@@ -12,64 +12,43 @@ static bool may_replace(const char *path, weir_error *error)
     if (stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))
         return true;
     MAPPED checkpoint earlier = file_map(&here, path, &(weir_error){0});
-    bool of_run = !checkpoint_fault(&earlier, false) && checkpoint_get(&earlier, "output.state", &(size_t){0});
+    bool of_run = !checkpoint_fault(&earlier, NULL, error) && checkpoint_get(&earlier, "output.state", &(size_t){0});
     return (!of_run && earlier.data && folder_file_says(&here, path, CHECKPOINT_MARK)) ||
            fail(error, WEIR_BAD_INPUT, "saving would replace %s, which is %s; choose another name", path,
                 of_run ? "a run's checkpoint" : "not a saved state");
 }
 
-/* Under a name of this thread's own, since nothing locks the folder. */
-static FILE *begin_state(const char *path, char draft[PATH_MAX], weir_error *error)
+static void put_case(checkpoint_writer *writer, weir_error *error)
 {
-    if (!may_replace(path, error))
-        return NULL;
-    errno = ENAMETOOLONG;
-    bool fits = snprintf(draft, PATH_MAX, "%s.%d.partial", path, (int)gettid()) < PATH_MAX;
-    FILE *file = fits ? fopen(draft, "wbe") : NULL;
-    if (!file)
-        fail(error, WEIR_BAD_INPUT, "cannot write %s: %m", path);
-    return file;
-}
-
-static void write_state(weir_simulation *simulation, FILE *file, weir_error *error)
-{
-    const weir_case *description = simulation_case(simulation);
-    SCOPED char *settings = settings_text(simulation, error);
+    const weir_case *description = simulation_case(writer->simulation);
+    SCOPED char *settings = settings_text(writer->simulation, error);
     SCOPED uint64_t *checksums = inputs_checksums(description, error);
-    checkpoint_writer writer = checkpoint_begin(file);
-    if (settings && checksums) {
-        checkpoint_put(&writer, "output.config", settings, strlen(settings) + 1);
-        checkpoint_put(&writer, "output.version", &(uint64_t){SETTINGS_VERSION}, sizeof(uint64_t));
-        inputs_record(description, checksums, &writer);
-    }
-    simulation_save(simulation, checkpoint_put, &writer, error);
-    checkpoint_end(&writer);
+    if (!settings || !checksums)
+        return;
+    checkpoint_put(writer, "output.config", settings, strlen(settings) + 1);
+    checkpoint_put(writer, "output.version", &(uint64_t){SETTINGS_VERSION}, sizeof(uint64_t));
+    inputs_record(description, checksums, writer);
 }
 
 static void save(weir_simulation *simulation, const char *path, weir_error *error)
 {
-    const communicator *ranks = simulation_ranks(simulation);
-    char draft[PATH_MAX];
-    FILE *file = ranks->rank ? NULL : begin_state(path, draft, error);
-    if (!ranks->agree(error) && !file)
-        return;
-    if (!file) {
-        simulation_save(simulation, NULL, NULL, error);
-        return;
-    }
-    if (!has_failed(error))
-        write_state(simulation, file, error);
-    bool whole = fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
-    if (fclose(file) == 0 && whole && !has_failed(error) && rename(draft, path) == 0)
-        return;
-    fail(error, WEIR_FAILED, "cannot write %s: %m", path);
-    unlink(draft);
+    output_folder folder = {"", AT_FDCWD, simulation_ranks(simulation)->rank == 0};
+    if (folder.writes)
+        may_replace(path, error);
+    char stem[PATH_MAX + 1];
+    snprintf(stem, sizeof stem, "%s.partial", path);
+    checkpoint_writer writer = {simulation, &folder, .name = path};
+    if (!checkpoint_begin(&writer, stem, false, error))
+        error->status = WEIR_BAD_INPUT;
+    else if (folder.writes)
+        put_case(&writer, error);
+    checkpoint_end(&writer, error);
 }
 
 static void check_state(weir_simulation *simulation, checkpoint *saved, const char *path, weir_error *error)
 {
     const weir_case *description = simulation_case(simulation);
-    const char *fault = checkpoint_fault(saved, true);
+    const char *fault = checkpoint_fault(saved, simulation_ranks(simulation), error);
     weir_config *earlier = fault ? NULL : settings_stored(saved, error);
     if (!earlier) {
         fail(error, WEIR_BAD_INPUT, "%s %s", path, fault ? fault : "is damaged: it does not say what case it holds");

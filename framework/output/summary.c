@@ -22,6 +22,16 @@ static int64_t peak_memory_bytes(void)
     return 1024 * kilobytes;
 }
 
+int64_t *gather_peak_memory(const communicator *ranks)
+{
+    weir_error ignored = {0};
+    int64_t mine = peak_memory_bytes(), *all = allocate((size_t)ranks->size, sizeof *all, &ignored);
+    if (ranks->gather_all(&mine, all, sizeof mine, &ignored) && ranks->size > 1)
+        return all;
+    free(all);
+    return NULL;
+}
+
 static void add_status(json_t *object, weir_error outcome)
 {
     bool failed = outcome.status != WEIR_OK && outcome.status != WEIR_INTERRUPTED;
@@ -72,7 +82,8 @@ static json_t *probes_object(const output_folder *folder, weir_simulation *simul
 }
 
 /* jansson takes a NULL object, and leaves out a number that is not finite. */
-static json_t *summary_object(const weir_simulation *simulation, halo_traffic halo, const weir_error *outcome)
+static json_t *summary_object(const weir_simulation *simulation, halo_traffic halo, const int64_t *peaks,
+                              const weir_error *outcome)
 {
     const weir_summary *summary = weir_summarise(simulation);
     json_t *object = json_object();
@@ -97,6 +108,10 @@ static json_t *summary_object(const weir_simulation *simulation, halo_traffic ha
     json_object_set_new(object, "left", json_integer(summary->left));
     json_object_set_new(object, "present", json_integer(summary->present));
     json_object_set_new(object, "peak_memory_bytes", json_integer(peak_memory_bytes()));
+    json_t *by_rank = peaks ? json_array() : NULL;
+    for (int rank = 0; peaks && rank < summary->ranks; rank++)
+        json_array_append_new(by_rank, json_integer(peaks[rank]));
+    json_object_set_new(object, "peak_memory_bytes_by_rank", by_rank);
     json_object_set_new(object, "device_memory_bytes", json_integer(summary->memory_bytes));
     if (summary->ranks > 1 && halo.steps > 0) {
         json_object_set_new(object, "halo_bytes_per_step", json_real(halo.bytes / halo.steps));
@@ -124,9 +139,10 @@ static bool write_with_probes(const output_folder *folder, weir_simulation *simu
     return file && file_commit(folder, SUMMARY_FILE, file, outcome);
 }
 
-bool summary_write(const output_folder *folder, weir_simulation *simulation, halo_traffic halo, weir_error *outcome)
+bool summary_write(const output_folder *folder, weir_simulation *simulation, halo_traffic halo, const int64_t *peaks,
+                   weir_error *outcome)
 {
-    json_auto_t *object = summary_object(simulation, halo, outcome);
+    json_auto_t *object = summary_object(simulation, halo, peaks, outcome);
     return write_with_probes(folder, simulation, object, outcome);
 }
 

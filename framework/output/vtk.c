@@ -7,9 +7,22 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as
 
 enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5 };
 
+static const char *const type_names[] = {
+    [WEIR_FLOAT32] = "Float32", [WEIR_FLOAT64] = "Float64", [WEIR_INT32] = "Int32"};
+
 static uint64_t array_bytes(const weir_values *values)
 {
     return values->count * (size_t)values->components * (values->type == WEIR_FLOAT64 ? 8 : 4);
+}
+
+static void begin_tag(FILE *file, const char *tag, const char *name, const char *type, int components)
+{
+    fprintf(file, "<%s type=\"%s\" Name=\"", tag, type);
+    for (; *name; name++)
+        fprintf(file, strchr("<>&\"", *name) ? "&#%d;" : "%c", *name);
+    if (components > 1)
+        fprintf(file, "\" NumberOfComponents=\"%d", components);
+    fputc('"', file);
 }
 
 /* Each array is a block: its length, then its bytes. The blocks lie in the reverse order of their declarations,
@@ -17,18 +30,13 @@ static uint64_t array_bytes(const weir_values *values)
 static void declare(FILE *file, const char *name, const char *type, int components, uint64_t bytes, uint64_t *offset)
 {
     *offset -= sizeof bytes + bytes;
-    fprintf(file, "<DataArray type=\"%s\" Name=\"", type);
-    for (; *name; name++)
-        fprintf(file, strchr("<>&\"", *name) ? "&#%d;" : "%c", *name);
-    if (components > 1)
-        fprintf(file, "\" NumberOfComponents=\"%d", components);
-    fprintf(file, "\" format=\"appended\" offset=\"%" PRIu64 "\"/>\n", *offset);
+    begin_tag(file, "DataArray", name, type, components);
+    fprintf(file, " format=\"appended\" offset=\"%" PRIu64 "\"/>\n", *offset);
 }
 
 static void declare_array(FILE *file, const vtk_array *array, uint64_t *offset)
 {
-    static const char *const types[] = {[WEIR_FLOAT32] = "Float32", [WEIR_FLOAT64] = "Float64", [WEIR_INT32] = "Int32"};
-    declare(file, array->name, types[array->values.type], array->values.components, array_bytes(&array->values),
+    declare(file, array->name, type_names[array->values.type], array->values.components, array_bytes(&array->values),
             offset);
 }
 
@@ -89,11 +97,27 @@ void vtk_write_grid(FILE *file, const vtk_grid *grid, double time)
     fputs("\n</AppendedData>\n</VTKFile>\n", file);
 }
 
-void vtk_write_collection(FILE *file, frame_kind kind, const double *times, size_t count)
+void vtk_write_index(FILE *file, const vtk_grid *grid, frame_kind kind, size_t number, int pieces)
+{
+    fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"PUnstructuredGrid\" version=\"1.0\">\n"
+          "<PUnstructuredGrid GhostLevel=\"0\">\n<PPoints>\n",
+          file);
+    for (const vtk_array *array = grid->arrays; array < grid->arrays + grid->array_count; array++) {
+        begin_tag(file, "PDataArray", array->name, type_names[array->values.type], array->values.components);
+        fputs(array == grid->arrays ? "/>\n</PPoints>\n<PPointData>\n" : "/>\n", file);
+    }
+    fputs("</PPointData>\n", file);
+    for (int rank = 0; rank < pieces; rank++)
+        fprintf(file, "<Piece Source=\"%s\"/>\n", piece_name(kind, number, rank).text + strlen(FRAMES_FOLDER "/"));
+    fputs("</PUnstructuredGrid>\n</VTKFile>\n", file);
+}
+
+void vtk_write_collection(FILE *file, frame_kind kind, const double *times, const bool *in_pieces, size_t count)
 {
     fputs("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n", file);
     for (size_t i = 0; i < count; i++)
         if (!isnan(times[i]))
-            fprintf(file, "<DataSet timestep=\"%.15g\" file=\"%s\"/>\n", times[i], frame_name(kind, i).text);
+            fprintf(file, "<DataSet timestep=\"%.15g\" file=\"%s\"/>\n", times[i],
+                    (in_pieces && in_pieces[i] ? index_name : frame_name)(kind, i).text);
     fputs("</Collection>\n</VTKFile>\n", file);
 }

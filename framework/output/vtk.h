@@ -1,4 +1,5 @@
-/* VTK's XML formats: an unstructured grid (.vtu), and a collection of them in time (.pvd). */
+/* VTK's XML formats: an unstructured grid (.vtu), an index of its pieces (.pvtu), and a collection of them in time
+ * (.pvd). */
 #ifndef WEIR_VTK_H
 #define WEIR_VTK_H
 
@@ -18,7 +19,9 @@ typedef struct vtk_grid {
 } vtk_grid;
 
 void vtk_write_grid(FILE *file, const vtk_grid *grid, double time);
-/* Lists frame i at times[i], unless that is NaN. */
-void vtk_write_collection(FILE *file, frame_kind kind, const double *times, size_t count);
+/* Of a grid of particles, of which only the arrays' names and types are read. */
+void vtk_write_index(FILE *file, const vtk_grid *grid, frame_kind kind, size_t number, int pieces);
+/* Lists frame i at times[i], unless that is NaN. `in_pieces` is NULL if none is. */
+void vtk_write_collection(FILE *file, frame_kind kind, const double *times, const bool *in_pieces, size_t count);
 
 #endif

@@ -17,25 +17,15 @@ bool write_config(run_state *run, weir_error *error)
 bool write_checkpoint(run_state *run, const double *frame_times, size_t frame_count, weir_error *error)
 {
     book_output_time(run);
-    if (!run->folder.writes)
-        return simulation_save(run->simulation, NULL, NULL, error);
-    FILE *file = file_begin(&run->folder, CHECKPOINT_FILE, error);
-    if (!file)
-        return false;
-    checkpoint_writer writer = checkpoint_begin(file);
-    checkpoint_put(&writer, "output.config", run->settings, strlen(run->settings) + 1);
-    checkpoint_put(&writer, "output.version", &run->version, sizeof run->version);
-    inputs_record(run->description, run->input_checksums, &writer);
-    checkpoint_put(&writer, "output.state", &run->output, sizeof run->output);
-    checkpoint_put(&writer, "output.frame_times", frame_times, frame_count * sizeof *frame_times);
-    bool saved = simulation_save(run->simulation, checkpoint_put, &writer, error);
-    checkpoint_end(&writer);
-    /* It replaces the only other copy, so it has to outlast a power cut. */
-    if (saved &&
-        ((fflush(file) == 0 && fsync(fileno(file)) == 0) || file_failure(&run->folder, CHECKPOINT_FILE, error)))
-        return file_commit(&run->folder, CHECKPOINT_FILE, file, error) && folder_flush(&run->folder, ".", error);
-    file_abandon(&run->folder, CHECKPOINT_FILE, file);
-    return false;
+    checkpoint_writer writer = {run->simulation, &run->folder, .name = CHECKPOINT_FILE};
+    if (checkpoint_begin(&writer, PARTIAL_FILE, true, error) && run->folder.writes) {
+        checkpoint_put(&writer, "output.config", run->settings, strlen(run->settings) + 1);
+        checkpoint_put(&writer, "output.version", &run->version, sizeof run->version);
+        inputs_record(run->description, run->input_checksums, &writer);
+        checkpoint_put(&writer, "output.state", &run->output, sizeof run->output);
+        checkpoint_put(&writer, "output.frame_times", frame_times, frame_count * sizeof *frame_times);
+    }
+    return checkpoint_end(&writer, error) && (!run->folder.writes || folder_flush(&run->folder, ".", error));
 }
 
 static bool set_mark(run_state *run, output_mark *mark, weir_error *error)

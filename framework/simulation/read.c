@@ -59,11 +59,12 @@ static double error_of(weir_simulation *sim, const char *name, const formula *ex
 {
     weir_values positions = {0}, values = {0};
     weir_error ignored = {0}; /* the simulation keeps it */
-    bool read = !failed(&sim->run) && weir_read(sim, WEIR_FLUID, "position", &positions, &ignored) &&
-                weir_read(sim, WEIR_FLUID, name, &values, &ignored);
+    bool read = !failed(&sim->run) && simulation_read_own(sim, WEIR_FLUID, "position", &positions, &ignored) &&
+                simulation_read_own(sim, WEIR_FLUID, name, &values, &ignored);
     SCOPED double *at = positions.data;
     SCOPED float *found = values.data;
-    double count = fmax((double)values.count, 1), mean = 0, mean_square = 0, right[3];
+    double count = (double)values.count, mean = 0, mean_square = 0, right[3];
+    sum_over_ranks(&sim->run, &count, 1);
     for (size_t i = 0; read && i < values.count; i++) {
         formula_at(exact, at + 3 * i, sim->run.summary.time, right);
         for (int k = 0; k < values.components; k++) {
@@ -72,6 +73,8 @@ static double error_of(weir_simulation *sim, const char *name, const formula *ex
             mean_square += error * error / count;
         }
     }
+    sum_over_ranks(&sim->run, &mean, 1);
+    sum_over_ranks(&sim->run, &mean_square, 1);
     return sqrt(fabs(mean_square - (isnan(level) ? mean * mean : 0)));
 }
 
@@ -92,11 +95,12 @@ static double total_of(weir_simulation *sim, const char *name)
 {
     weir_values values = {0};
     weir_error ignored = {0}; /* the simulation keeps it */
-    bool read = !failed(&sim->run) && weir_read(sim, WEIR_FLUID, name, &values, &ignored);
+    bool read = !failed(&sim->run) && simulation_read_own(sim, WEIR_FLUID, name, &values, &ignored);
     SCOPED float *found = values.data;
     double sum = 0;
     for (size_t i = 0; read && i < values.count; i++)
         sum += found[i];
+    sum_over_ranks(&sim->run, &sum, 1);
     return sum * pow(sim->description->spacing, sim->description->dimension);
 }
 
@@ -149,15 +153,15 @@ const char *weir_field_name(weir_simulation *sim, size_t index)
     return NULL;
 }
 
-/* Rank 0 gets every rank's values, particle by particle; a vector has three components. */
-static weir_values collect(particle_data *particles, field *which, weir_set set)
+/* Particle by particle; a vector has three components. With `at_root`, rank 0 gets every rank's values. */
+static weir_values collect(particle_data *particles, field *which, weir_set set, bool at_root)
 {
     runtime *run = particles->run;
     size_t components = which->columns == 2 && run->summary.dimension == 2 ? 3 : which->columns;
     uint32_t count;
     void *rows = owned_rows(particles, which, set, components, &count);
     size_t bytes = count * components * sizeof(float);
-    if (run->ranks->size > 1) {
+    if (at_root && run->ranks->size > 1) {
         SCOPED void *mine = rows;
         rows = gather_at_root(run, mine, bytes, &bytes);
     }
@@ -176,7 +180,8 @@ static void to_user_coordinates(weir_simulation *sim, weir_set set, weir_values 
     values->type = WEIR_FLOAT64;
 }
 
-bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values *values, weir_error *error)
+static bool read_field(weir_simulation *sim, weir_set set, const char *name, bool at_root, weir_values *values,
+                       weir_error *error)
 {
     runtime *run = &sim->run;
     particle_data *particles = &sim->particles;
@@ -199,7 +204,7 @@ bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values
     if (which == particles->pressure && run->scene.closed)
         which = shifted_pressure(&sim->loads, set, -pressure_datum(&sim->loads));
     catch_up_order(particles, which);
-    *values = collect(particles, which, set);
+    *values = collect(particles, which, set, at_root);
     if (which == particles->position)
         to_user_coordinates(sim, set, values);
     bool read = runtime_outcome(run, error);
@@ -212,6 +217,16 @@ bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values
         *values = (weir_values){0};
     }
     return read;
+}
+
+bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values *values, weir_error *error)
+{
+    return read_field(sim, set, name, true, values, error);
+}
+
+bool simulation_read_own(weir_simulation *sim, weir_set set, const char *name, weir_values *values, weir_error *error)
+{
+    return read_field(sim, set, name, false, values, error);
 }
 
 bool weir_read_surface(const weir_simulation *sim, weir_values *corners, weir_error *error)

@@ -48,47 +48,44 @@ typedef struct saver {
     particle_data *particles;
     record_writer *write;
     void *user;
+    size_t first[2], total[2]; /* by set: where this rank's particles start in a record, and how many it holds */
 } saver;
 
+/* Of what all ranks have alike. */
 static void put_record(saver to, const char *name, const void *data, size_t bytes)
 {
-    if (to.particles->run->ranks->rank == 0 && !failed(to.particles->run))
-        to.write(to.user, name, data, bytes);
+    if (!failed(to.particles->run))
+        to.write(to.user, name, (record_part){data, to.particles->run->ranks->rank ? 0 : bytes, 0, bytes, 1});
 }
 
 /* Column by column, and in each the ranks' particles in the ranks' order. */
-static void save_field(saver to, field *which, weir_set set, size_t total)
+static void save_field(saver to, field *which, weir_set set)
 {
-    runtime *run = to.particles->run;
-    size_t count = to.particles->count[set];
-    total = run->ranks->rank ? 0 : total;
     SCOPED float *mine = download_field(to.particles, which, set);
-    SCOPED float *all = run->ranks->size > 1 ? host_memory(run, total, which->columns * sizeof *all) : NULL;
-    for (size_t column = 0, bytes; all && column < which->columns; column++) {
-        SCOPED float *values = gather_at_root(run, mine + column * count, count * sizeof *mine, &bytes);
-        if (values)
-            memcpy(all + column * total, values, bytes);
-    }
-    put_record(to, field_record(set == WEIR_FLUID ? "fluid" : "walls", which).text, all ? all : mine,
-               total * which->columns * sizeof *mine);
+    if (mine)
+        to.write(to.user, field_record(set == WEIR_FLUID ? "fluid" : "walls", which).text,
+                 (record_part){mine, to.particles->count[set] * sizeof *mine, to.first[set] * sizeof *mine,
+                               to.total[set] * sizeof *mine, which->columns});
 }
 
-/* Returns how many wall particles are awake, counted on every rank that has them. */
-static size_t save_shares(saver to)
+/* A wall particle counts on every rank on which it is awake. */
+static void save_shares(saver *to)
 {
-    const particle_data *particles = to.particles;
-    size_t ranks = (size_t)particles->run->ranks->size, awake = 0;
+    const particle_data *particles = to->particles;
+    const communicator *ranks = particles->run->ranks;
     saved_share mine = {{particles->count[WEIR_FLUID], particles->count[WEIR_WALL]}, particles->halo_count, 0};
     SCOPED saved_share *all = gather_from_all(particles->run, &mine, sizeof mine);
-    put_record(to, "engine.ranks", all, ranks * sizeof *all);
-    for (size_t rank = 0; all && rank < ranks; rank++)
-        awake += all[rank].count[WEIR_WALL];
-    return awake;
+    put_record(*to, "engine.ranks", all, (size_t)ranks->size * sizeof *all);
+    for (int rank = 0; all && rank < ranks->size; rank++)
+        for (weir_set set = WEIR_FLUID; set <= WEIR_WALL; set++) {
+            to->first[set] += rank < ranks->rank ? all[rank].count[set] : 0;
+            to->total[set] += all[rank].count[set];
+        }
 }
 
 /* Most wall particles follow from the sites and the reference positions. Emitted ones may depend on how the water was
  * when they were made, and each rank has its own rounding of a field that evolves at the sites. */
-static void save_awake_walls(saver to, size_t awake)
+static void save_awake_walls(saver to)
 {
     particle_data *particles = to.particles;
     bool wanted = particles->emitted;
@@ -102,13 +99,13 @@ static void save_awake_walls(saver to, size_t awake)
     sum_over_ranks(particles->run, holders, particles->field_count);
     for (size_t k = 0; k < particles->field_count; k++)
         if (holders[k] > 0)
-            save_field(to, &particles->fields[k], WEIR_WALL, awake);
+            save_field(to, &particles->fields[k], WEIR_WALL);
 }
 
 bool simulation_save(weir_simulation *sim, record_writer *write, void *user, weir_error *error)
 {
     particle_data *particles = &sim->particles;
-    saver to = {particles, write, user};
+    saver to = {particles, write, .user = user};
     saved_state state = {.sites = sim->walls.sites.count, .reference_time = sim->lists.reference_time};
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
@@ -116,7 +113,7 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
                                    particles->next_id};
     if (sim->run.scene.open)
         put_record(to, "engine.population", &population, sizeof population);
-    size_t awake = save_shares(to);
+    save_shares(&to);
     if (sim->paddles.absorbing.count)
         put_record(to, "engine.paddles", sim->paddles.absorbing.items,
                    sim->paddles.absorbing.count * sizeof(absorbing_paddle));
@@ -139,13 +136,13 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
         /* The reference positions are kept too, so that the lists can be built again just as they were. */
         bool is_saved = each->follows || each == particles->reference || each == particles->reference_support;
         if (is_saved && each->values[WEIR_FLUID].data)
-            save_field(to, each, WEIR_FLUID, (size_t)(state.present + particles->outside));
+            save_field(to, each, WEIR_FLUID);
         if (each->evolves) {
             size_t bytes = (size_t)state.sites * each->columns * sizeof(float);
             SCOPED void *values = download(&sim->run, each->at_sites.data, bytes);
             put_record(to, field_record("sites", each).text, values, bytes);
         }
     }
-    save_awake_walls(to, awake);
+    save_awake_walls(to);
     return runtime_outcome(&sim->run, error);
 }

@@ -8,7 +8,7 @@ foreach(name batch rewrite)
   target_link_libraries(mpi_${name} PRIVATE weir)
 endforeach()
 
-foreach(name flows command)
+foreach(name flows command files)
   weir_add_test(mpi_${name} test_${name}.c LIBRARIES weir_test_flow weir_tools)
   add_dependencies(test_mpi_${name} weir_command mpi_batch mpi_rewrite fixture_troubled fixture_soaking fixture_trailing devices_modules)
   target_compile_definitions(test_mpi_${name} PRIVATE MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so"

@@ -87,7 +87,7 @@ static void a_failure_on_one_rank_ends_all(void **state)
                      "-n 3 weir run surge.ini -o gone " TROUBLE "failure");
     assert_contains(summary_of("gone"), "\"status\": \"failed\"");
     assert_one_error(1, "particle 139", "-n 3 weir run surge.ini -o spoilt " TROUBLE "not-finite");
-    assert_succeeds("test -e gone/frames/fluid_00001.vtu -a -e spoilt/frames/fluid_00001.vtu");
+    assert_succeeds("test -e gone/frames/fluid_00001.pvtu && grep 00001.pvtu spoilt/fluid.pvd");
     assert_one_error(1, "rank 1", "-n 2 weir run surge.ini -o left " TROUBLE "exit");
     ended_with(128 + 9, run_command(MPIRUN " -n 2 weir run surge.ini -o crashed " TROUBLE "crash"));
 }

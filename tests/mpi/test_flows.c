@@ -114,7 +114,8 @@ static void a_dam_break_with_every_solver_and_wall(void **state)
 
 /* The wide pool is several halos long, so that no rank sees all of it, and the fast one changes hands. */
 #define RESUMED_FEATURES                                                                                               \
-    WIDE ROLLING, LEAKING, "water.column.max=0.04 0.02", /* two particles, so that a rank has none */                  \
+    WIDE ROLLING "exact.velocity=x, y; exact.pressure=1000*y", LEAKING,                                                \
+        "water.column.max=0.04 0.02", /* two particles, so that a rank has none */                                     \
         WIDE WRAPPING "pipeline.boundary=soaking; water.column.velocity=3 0", WIDE "pipeline.boundary=trailing",       \
         "device=sealed; pipeline.boundary=soaking; simulation.steps=25", /* as a card */                               \
         WIDE "pipeline.smoothing=count; pipeline.solver=dfsph; pipeline.neighbours=tree"

@@ -58,6 +58,19 @@ def test_a_folder_of_release_0_1_0_loads() -> None:
     assert run.series["time"][-1] == pytest.approx(run.summary["simulated_time"])
 
 
+def test_the_pieces_of_a_frame_are_joined() -> None:
+    folder = shutil.copytree(RELEASE / "shipped", Path("out"))
+    pieces = '<Piece Source="fluid_00000.vtu"/><Piece Source="fluid_00001.vtu"/>'
+    (folder / "frames/fluid_00002.pvtu").write_text(f"<VTKFile>{pieces}</VTKFile>")
+    (folder / "fluid.pvd").write_text((folder / "fluid.pvd").read_text().replace("2.vtu", "2.pvtu"))
+    first, second, both = weir.load("out").frames
+    assert list(both["id"]) == sorted([*first["id"], *second["id"]])
+    assert both["position"].sum() == pytest.approx(first["position"].sum() + second["position"].sum())
+    (folder / "frames/fluid_00001.vtu").unlink()
+    with pytest.raises(weir.InputError, match="fluid_00001"):
+        weir.load("out").frames[-1]
+
+
 @pytest.mark.parametrize("name", ["series.csv", "summary.json", "fluid.pvd", "frames/fluid_00002.vtu"])
 def test_a_damaged_file_is_named(name: str) -> None:
     path = shutil.copytree(RELEASE / "shipped", Path("out")) / name

@@ -21,8 +21,12 @@ def read_collection(path: Path) -> list[tuple[float, Path]]:
 
 
 def read_grid(path: Path) -> dict[str, Array]:
-    """The points, as `position`, and the arrays that they carry."""
+    """The points, as `position`, and the arrays that they carry. The pieces of a `.pvtu` file are joined."""
     try:
+        if path.suffix == ".pvtu":
+            sources = [path.parent / piece.attrib["Source"] for piece in ElementTree.parse(path).iter("Piece")]
+            pieces = [read_grid(source) for source in sources if source.suffix == ".vtu"]
+            return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
         head, _, data = path.read_bytes().partition(b'<AppendedData encoding="raw">\n_')
         root = ElementTree.fromstring(head + b"</VTKFile>")
         arrays = {}
@@ -33,5 +37,5 @@ def read_grid(path: Path) -> dict[str, Array]:
             values = np.frombuffer(data, kind, length // kind.itemsize, offset + 8).copy()
             arrays[array.attrib["Name"]] = values.reshape(-1, width) if width > 1 else values
         return arrays
-    except (OSError, KeyError, ValueError, ElementTree.ParseError) as error:
+    except (OSError, LookupError, ValueError, ElementTree.ParseError) as error:
         raise InputError(f"cannot read {path}: {error}") from None

@@ -19,6 +19,11 @@ void *new_array(size_t count, size_t size)
     return present(calloc(count ? count : 1, size));
 }
 
+void *resize_array(void *array, size_t count, size_t size)
+{
+    return present(reallocarray(array, count ? count : 1, size));
+}
+
 void *grow_array(void *array, size_t count, size_t size)
 {
     bool full = !array || (count & (count - 1)) == 0; /* the capacity is the next power of two */

@@ -9,6 +9,7 @@
 #define LENGTH(array) G_N_ELEMENTS(array)
 
 void *new_array(size_t count, size_t size) __attribute__((returns_nonnull)); /* zeroed */
+void *resize_array(void *array, size_t count, size_t size);
 /* Makes room for element `count` of an array that started as NULL and grows by one element at a time. Unlike a GArray,
  * such an array keeps its type. */
 void *grow_array(void *array, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -162,19 +162,80 @@ static bool parse_frame(char *text, size_t bytes, frame *result)
     return read_fields(text, data, bytes, false, result) && read_fields(text, data, bytes, true, result);
 }
 
+/* Appends the items of `more` to `*array`. */
+static void join_arrays(void *array, size_t count, const void *more, size_t further, size_t size)
+{
+    void **items = array;
+    *items = resize_array(*items, count + further, size);
+    memcpy((char *)*items + count * size, more, further * size);
+}
+
+/* False unless it has the same fields, all on its points. */
+static bool add_piece(frame *whole, const frame *piece)
+{
+    if (piece->field_count != whole->field_count)
+        return false;
+    for (size_t k = 0; k < whole->field_count; k++) {
+        frame_field *to = &whole->fields[k];
+        const frame_field *from = &piece->fields[k];
+        if (to->of_cells || from->of_cells || to->components != from->components || strcmp(to->name, from->name) != 0)
+            return false;
+        join_arrays(&to->values, whole->count, from->values, piece->count, sizeof *to->values);
+        if (to->vectors)
+            join_arrays(&to->vectors, whole->count, from->vectors, piece->count, sizeof *to->vectors);
+    }
+    join_arrays(&whole->points, whole->count, piece->points, piece->count, sizeof *whole->points);
+    join_arrays(&whole->ids, whole->count, piece->ids, piece->count, sizeof *whole->ids);
+    for (size_t i = whole->count, end = frame_values(whole, "id", false) ? 0 : i + piece->count; i < end; i++)
+        whole->ids[i] = (int64_t)i;
+    whole->count += piece->count;
+    whole->cells += piece->cells;
+    return true;
+}
+
+static bool damaged(const char *path, weir_error *error)
+{
+    return command_fail(error, WEIR_BAD_INPUT, "%s is damaged, or is not a frame as weir writes it", path);
+}
+
+static char *load_frame(const char *path, size_t *bytes, weir_error *error)
+{
+    char *text = load_file(path, bytes);
+    if (!text)
+        command_fail(error, WEIR_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    return text;
+}
+
+static bool read_grid(const char *path, frame *result, weir_error *error)
+{
+    size_t bytes;
+    g_autofree char *text = load_frame(path, &bytes, error);
+    return text && (parse_frame(text, bytes, result) || damaged(path, error));
+}
+
+static bool read_pieces(const char *path, frame *result, weir_error *error)
+{
+    g_autofree char *text = load_frame(path, NULL, error), *folder = g_path_get_dirname(path);
+    bool sound = text && strstr(text, "</PUnstructuredGrid>");
+    for (const char *tag = text; sound && (tag = strstr(tag, "<Piece ")); tag++) {
+        char source[LONGEST_VALUE];
+        g_autofree char *file = g_build_filename(folder, attribute(tag, "Source", source), NULL);
+        frame piece = {0};
+        bool is_first = !result->points;
+        sound = !strstr(source, "..") && read_grid(file, is_first ? result : &piece, error) &&
+                (is_first || add_piece(result, &piece));
+        frame_free(&piece);
+    }
+    return (sound && result->points) || damaged(path, error);
+}
+
 bool frame_read(const char *path, frame *result, weir_error *error)
 {
     *result = (frame){0};
-    size_t bytes;
-    char *text = load_file(path, &bytes);
-    if (!text)
-        return command_fail(error, WEIR_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    bool sound = parse_frame(text, bytes, result);
-    free(text);
-    if (sound)
-        return true;
-    frame_free(result);
-    return command_fail(error, WEIR_BAD_INPUT, "%s is damaged, or is not a frame as weir writes it", path);
+    bool read = (g_str_has_suffix(path, ".pvtu") ? read_pieces : read_grid)(path, result, error);
+    if (!read)
+        frame_free(result);
+    return read;
 }
 
 void frame_free(frame *loaded)

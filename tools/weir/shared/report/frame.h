@@ -1,4 +1,5 @@
-/* Reads the VTK files that weir writes: collections (.pvd) and frames of particles or walls (.vtu). */
+/* Reads the VTK files that weir writes: collections (.pvd) and frames of particles or walls (.vtu), which may be
+ * in pieces (.pvtu). */
 #ifndef WEIR_FRAME_H
 #define WEIR_FRAME_H
 
