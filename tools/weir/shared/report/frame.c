@@ -195,7 +195,8 @@ static bool add_piece(frame *whole, const frame *piece)
 
 static bool damaged(const char *path, weir_error *error)
 {
-    return command_fail(error, WEIR_BAD_INPUT, "%s is damaged, or is not a frame as weir writes it", path);
+    command_fail(error, WEIR_BAD_INPUT, "%s is damaged, or is not a frame as weir writes it", path);
+    return false;
 }
 
 static char *load_frame(const char *path, size_t *bytes, weir_error *error)
