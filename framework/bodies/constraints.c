@@ -128,8 +128,23 @@ static double mobility(const constraint_set *set, int wall, dpoint at, dpoint no
     return most;
 }
 
+int side_passed(const geometry *shapes, dpoint at, double margin)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (at.at[axis] < coordinate(shapes->inside.low, axis) - margin)
+            return 2 * axis;
+        if (at.at[axis] > coordinate(shapes->inside.high, axis) + margin)
+            return 2 * axis + 1;
+    }
+    return -1;
+}
+
+/* The wall that ends the duct behind an opening is not there for solids. */
 static bool may_meet(const constraint_set *set, const int pair[2], dpoint at, dpoint normal)
 {
+    int side = side_passed(set->shapes, at, set->shapes->view.spacing);
+    if (side >= 0 && pair[1] == 0 && dpoint_dot(normal, dpoint_of(side_direction(side))) < -0.5)
+        return false;
     return fmax(mobility(set, pair[0], at, normal), mobility(set, pair[1], at, normal)) > 0.03;
 }
 

@@ -23,6 +23,8 @@ typedef struct constraint_set {
 
 void find_constraints(constraint_set *set);
 double spring_tension(const constraint_set *set, size_t joint, bool after_step); /* N */
+/* The face of the tank with an opening that a point lies beyond, as a bit's number in a face_set; or -1. */
+int side_passed(const geometry *shapes, dpoint at, double margin);
 bool check_overlaps(constraint_set *set); /* refuses free solids that start inside other walls */
 
 #endif

@@ -223,6 +223,31 @@ static void advance_body(free_bodies *bodies, const free_body *body)
     state_turn(state, dpoint_scale(state->angular_velocity, dt));
 }
 
+/* Once its centre has passed an opening, a body glides on until it is clear of the duct, and so leaves no hole. */
+static void let_leave(free_bodies *bodies, const free_body *body)
+{
+    const runtime *run = runtime_of(bodies);
+    geometry *shapes = shapes_of(bodies);
+    body_state *state = &shapes->states[body->wall];
+    dpoint centre = bodies->constraints.scene.bodies.items[body->wall].centre;
+    int side = side_passed(shapes, dpoint_along(centre, state->shift, 1), 0);
+    if (side < 0 || is_joined(shapes->description, body->wall, true))
+        return;
+    if (state->stage == STAGE_FREE) {
+        dpoint outward = dpoint_of(side_direction(side));
+        double speed = fmax(dpoint_dot(state->velocity, outward), 0.1 * run->scene.reference_speed);
+        say(run->log, WEIR_WARNING, "[%s] left the tank through an opening at t = %g s",
+            shapes->description->walls[body->wall].shape.section, run->scene.time);
+        *state =
+            (body_state){state->shift, state->axis, state->angle, dpoint_scale(outward, speed), .stage = STAGE_LOST};
+        return;
+    }
+    state->shift = dpoint_along(state->shift, state->velocity, run->summary.dt);
+    double clear = shapes->masses[body->wall].reach + 4 * run->scene.largest_support;
+    if (side_passed(shapes, dpoint_along(centre, state->shift, 1), clear) >= 0)
+        state->velocity = (dpoint){0};
+}
+
 /* Like the water, a body is lost once it has fallen well below all that could catch it. */
 static void watch_body(free_bodies *bodies, const free_body *body)
 {
@@ -306,5 +331,8 @@ void move_free_bodies(free_bodies *bodies)
             advance_body(bodies, body);
             watch_body(bodies, body);
         }
+    FOR_ITEMS (body, bodies->list)
+        if (shapes->states[body->wall].stage != STAGE_HELD)
+            let_leave(bodies, body);
     release_bodies(bodies);
 }

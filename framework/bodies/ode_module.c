@@ -14,6 +14,22 @@ static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static jmp_buf escape;
 static rigid_scene *stepping;
 
+static void take_turn(void)
+{
+    pthread_mutex_lock(&turn);
+}
+
+static void end_turn(void)
+{
+    pthread_mutex_unlock(&turn);
+}
+
+/* A child that is forked during another thread's turn would wait for ever. */
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(take_turn, end_turn, end_turn);
+}
+
 static void give_up(int number, const char *format, va_list arguments)
 {
     (void)number;
@@ -168,13 +184,13 @@ bool weir_rigid_step(rigid_scene *scene)
     ode_world ode = {scene, NULL, calloc(scene->bodies.count, sizeof(dBodyID)),
                      calloc(scene->pushes.count + 1, sizeof(dJointFeedback))};
     strcpy(scene->reason, "out of memory");
-    pthread_mutex_lock(&turn);
+    take_turn();
     stepping = scene;
     dMessageFunction *handlers[] = {dGetErrorHandler(), dGetDebugHandler(), dGetMessageHandler()};
     dSetErrorHandler(give_up), dSetDebugHandler(give_up), dSetMessageHandler(keep_quiet);
     bool stepped = ode.bodies && ode.feedback && step_or_escape(&ode);
     dSetErrorHandler(handlers[0]), dSetDebugHandler(handlers[1]), dSetMessageHandler(handlers[2]);
-    pthread_mutex_unlock(&turn);
+    end_turn();
     free(ode.bodies);
     free(ode.feedback);
     return stepped;

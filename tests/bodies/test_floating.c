@@ -118,6 +118,19 @@ static void a_raft_drifts_across_periodic_faces(void **state)
     flow_close(run);
 }
 
+static void a_raft_leaves_by_an_outlet(void **state)
+{
+    (void)state;
+    flow *run = flow_open(
+        POOL "[inlet.river]\nface = -x\nlevel = 0.32\nvelocity = 0.6 0\n[outlet.end]\nface = +x\nlevel = 0.32\n",
+        "water.pool.velocity=0.6 0; solid.box.translate=0.1 0.16; solid.box.velocity=0.6 0");
+    flow_advance(run, 1.4);
+    assert_between(flow_measure(run, "at_x"), 0.48 + 0.08 + 0.05, 1);
+    assert_contains(run->messages, "solid.box");
+    expect_within(run, flow_measure(run, "particles") / (24 * 16), 0.9, 1.1);
+    flow_close(run);
+}
+
 static void threads_and_restarts_change_no_byte(void **state)
 {
     (void)state;
@@ -135,6 +148,7 @@ int main(void)
                                        FLOW_TEST(a_box_on_the_floor_feels_its_buoyancy),
                                        FLOW_TEST(a_block_lands_flat_and_lies_still),
                                        FLOW_TEST(a_raft_drifts_across_periodic_faces),
+                                       FLOW_TEST(a_raft_leaves_by_an_outlet),
                                        FLOW_TEST(threads_and_restarts_change_no_byte)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
