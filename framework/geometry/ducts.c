@@ -51,33 +51,6 @@ static int ascending(const void *one, const void *another)
     return (*(const double *)one > *(const double *)another) - (*(const double *)one < *(const double *)another);
 }
 
-/* Where a face may change between open and solid: at the windows' edges, and to follow the solids at every spacing. */
-static cut_list cuts_along(const geometry *shapes, const surface *tank, int face, int axis)
-{
-    const weir_case *description = shapes->description;
-    double low = tank->low.at[axis], high = tank->high.at[axis], spacing = tank->spacing;
-    cut_list cuts = {0};
-    list_push(cuts, low - duct_length(description, 2 * axis), tank->error);
-    list_push(cuts, axis < tank->dimension ? high + duct_length(description, 2 * axis + 1) : low + 1, tank->error);
-    if (axis >= tank->dimension)
-        return cuts;
-    double step = description->wall_count > 1 ? fmax(spacing, (high - low) / 4096) : INFINITY;
-    for (int k = 1; low + k * step < high; k++)
-        list_push(cuts, low + k * step, tank->error);
-    for (size_t k = 0; k < description->opening_count; k++)
-        if (description->openings[k].face == face) {
-            list_push(cuts, description->openings[k].low[axis], tank->error);
-            list_push(cuts, description->openings[k].high[axis], tank->error);
-        }
-    qsort(cuts.items, cuts.count, sizeof *cuts.items, ascending);
-    size_t kept = 0;
-    FOR_ITEMS (cut, cuts)
-        if (!kept || *cut - cuts.items[kept - 1] > 0.01 * spacing)
-            cuts.items[kept++] = *cut;
-    cuts.count = kept;
-    return cuts;
-}
-
 /* Whether a point just before a face is in a window, and in no solid that stands still. */
 static bool is_open(const geometry *shapes, int face, dpoint at)
 {
@@ -95,6 +68,62 @@ static bool is_open(const geometry *shapes, int face, dpoint at)
         if (open && part->body > 0 && !shapes->bodies[part->body].moves)
             open = part_distance(shapes->walls, part, here, (float)description->spacing).distance >= 0;
     return open;
+}
+
+/* Where solids end along some lines across a window, so that a duct's floor is flush with a bed of any height. */
+static void cut_at_solids(const geometry *shapes, const weir_opening *window, int axis, double step, cut_list *cuts,
+                          weir_error *error)
+{
+    int normal = window->face / 2, other = 3 - normal - axis, lines = shapes->description->dimension == 3 ? 4 : 1;
+    double spacing = shapes->description->spacing, first = window->low[axis] + 0.02 * spacing,
+           last = window->high[axis] - 0.02 * spacing;
+    dpoint at;
+    at.at[normal] = window->low[normal] + (window->face & 1 ? -0.05 : 0.05) * spacing;
+    for (int line = 0; line < lines; line++) {
+        at.at[other] =
+            lines > 1 ? window->low[other] + (line + 0.5) / lines * (window->high[other] - window->low[other]) : 0;
+        for (int k = 0; first + k * step < last; k++) {
+            double from = at.at[axis] = first + k * step, to = fmin(from + step, last);
+            bool open = is_open(shapes, window->face, at);
+            at.at[axis] = to;
+            if (is_open(shapes, window->face, at) == open)
+                continue;
+            for (int halving = 0; halving < 16; halving++) {
+                at.at[axis] = (from + to) / 2;
+                *(is_open(shapes, window->face, at) == open ? &from : &to) = at.at[axis];
+            }
+            list_push(*cuts, at.at[axis], error);
+        }
+    }
+}
+
+/* Where a face may change between open and solid: at the windows' edges, and to follow the solids at every spacing. */
+static cut_list cuts_along(const geometry *shapes, const surface *tank, int face, int axis)
+{
+    const weir_case *description = shapes->description;
+    double low = tank->low.at[axis], high = tank->high.at[axis], spacing = tank->spacing;
+    cut_list cuts = {0};
+    list_push(cuts, low - duct_length(description, 2 * axis), tank->error);
+    list_push(cuts, axis < tank->dimension ? high + duct_length(description, 2 * axis + 1) : low + 1, tank->error);
+    if (axis >= tank->dimension)
+        return cuts;
+    double step = description->wall_count > 1 ? fmax(spacing, (high - low) / 4096) : INFINITY;
+    for (int k = 1; low + k * step < high; k++)
+        list_push(cuts, low + k * step, tank->error);
+    for (size_t k = 0; k < description->opening_count; k++)
+        if (description->openings[k].face == face) {
+            list_push(cuts, description->openings[k].low[axis], tank->error);
+            list_push(cuts, description->openings[k].high[axis], tank->error);
+            if (isfinite(step))
+                cut_at_solids(shapes, &description->openings[k], axis, step, &cuts, tank->error);
+        }
+    qsort(cuts.items, cuts.count, sizeof *cuts.items, ascending);
+    size_t kept = 0;
+    FOR_ITEMS (cut, cuts)
+        if (!kept || *cut - cuts.items[kept - 1] > 0.01 * spacing)
+            cuts.items[kept++] = *cut;
+    cuts.count = kept;
+    return cuts;
 }
 
 /* With its copies along periodic axes, where the tank's own walls go on too. */

@@ -162,6 +162,12 @@ static double read_height(wall_system *walls, const case_probe *probe, probe_arg
     if (fabsf(start) == WALL_FAR) /* the gauge misses the tank */
         return 0;
     float bed = next_surface(view, &gauge, start, fminf(middle, start) - reach, false);
+    for (int axis = 0; axis < 3; axis++) { /* over an opening in the floor, the bed is not its duct's end */
+        float rise = coordinate(gauge.direction, axis);
+        float floor = coordinate(rise > 0 ? walls->shapes->inside.low : walls->shapes->inside.high, axis);
+        if (fabsf(rise) > 0.5f && fabsf(floor) < WALL_FAR)
+            bed = fmaxf(bed, (floor - coordinate(gauge.at, axis)) / rise);
+    }
     for (gauge.low = bed; gauge.low < WALL_FAR;) {
         gauge.high = next_surface(view, &gauge, start, fmaxf(top, start + view->spacing), false);
         double end = surface_height(walls, gauge, terms);

@@ -64,6 +64,7 @@ typedef struct reaction_arguments {
     const float *with_body, *without_particles, *without_walls;
     float *terms; /* of the force, then of its moment about `centre` */
     float scale, body, centre[3];
+    int32_t ignored; /* the bits of `fate` with which a particle does not count */
 } reaction_arguments;
 
 typedef struct part_arguments {

@@ -93,6 +93,7 @@ static void add_reaction(wall_loads *loads, body_load *load, reaction_arguments 
     point centre = body_centre(&walls->shapes->view.bodies[load->body]);
     memcpy(given.centre, &centre, sizeof centre);
     given.body = (float)load->body;
+    given.ignored = load->is_free ? 0 : FATE_OUTSIDE; /* what stands in a duct is no load, but a solid floats on it */
     given.terms = fluid_columns(loads, &loads->terms, LOAD_COMPONENTS);
     RUN(walls->lists, find_reaction, given);
     if (load->part) {

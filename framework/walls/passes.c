@@ -50,7 +50,7 @@ WEIR_INLINE void add_force(real sum[6], vector arm, vector force)
 
 /* Newton's third law. Of a force that comes from no particle, the further walls take what lies along their normals,
  * and the nearest the rest. */
-WEIR_PASS(find_reaction, WEIR_FLUID, READS(position, nearest_walls))
+WEIR_PASS(find_reaction, WEIR_FLUID, READS(position, nearest_walls, fate))
 {
     GIVEN(reaction_arguments);
     real sum[6] = {zero, zero, zero, zero, zero, zero}, factor = splat(-scene->density * scene->volume * given->scale);
@@ -73,8 +73,10 @@ WEIR_PASS(find_reaction, WEIR_FLUID, READS(position, nearest_walls))
         add_force(sum, add_scaled(arm, near.normal, -select(counts, near.distance, zero)),
                   select_vector(counts, part, zero_vector));
     }
+    mask is_water = (own(fate) & given->ignored) == 0;
     for (int k = 0; k < 6; k++)
-        weir_store_real(given->terms, 0, k * weir_here.launch->stride[WEIR_FLUID] + weir_here.index, sum[k]);
+        weir_store_real(given->terms, 0, k * weir_here.launch->stride[WEIR_FLUID] + weir_here.index,
+                        select(is_water, sum[k], zero));
 }
 
 HOST_MODULE("the host's wall passes", &measure_motion, &wrap_round, &shift_pressure, &shift_wall_pressure,

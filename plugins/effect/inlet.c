@@ -7,6 +7,7 @@ struct settings {
     float radius;
     int absorb;
     float top_speed;     /* m/s */
+    float area;          /* m^2: of its window, with what solids cover */
     float length;        /* m: of the water that it drives */
     float slow_pressure; /* Pa: before the opening, without the sound */
     float load;          /* that pressure, over the most that the water can bear */
@@ -89,13 +90,34 @@ static void describe(weir_host *host, weir_opening *opening)
     double area = 4.0 * zone->half[0] * zone->half[1];
     double speed = self->velocity.given ? greatest(host, opening, self->velocity, 0)
                                         : greatest(host, opening, settings->discharge, 0) / area;
-    /* Pushing a viscous fluid through a full channel takes Poiseuille's pressure, which must not compress it either. */
-    double half = WEIR_DIMENSION == 3 ? fminf(zone->half[0], zone->half[1]) : zone->half[0];
-    double head =
-        opening->flags & WEIR_AIRTIGHT ? 2 * host->scene->viscosity * speed * settings->length / (half * half) : 0;
     settings->top_speed = (float)speed;
+    settings->area = (float)area;
     opening->discharge = speed * area;
-    self->speed = (float)sqrt(fmax(speed * speed, 2 * head));
+}
+
+static float reference_speed(weir_host *host)
+{
+    struct settings *settings = SETTINGS(host);
+    const buffer_zone *zone = ZONE_OF(host);
+    const weir_scene *scene = host->scene;
+    fit_between_solids(host);
+    int lanes = 0, clear = 0;
+    for (int lane = 0; lane < zone->lanes[0] * zone->lanes[1]; lane++)
+        lanes += lane_exists(zone, lane), clear += lane_is_clear(host, lane);
+    if (zone->is_nozzle && clear && clear < lanes) {
+        char text[200];
+        snprintf(text, sizeof text, "%.0f%% of its mouth lies in a wall, and gives no water",
+                 100.0 * (lanes - clear) / lanes);
+        host->warn(host, text);
+    }
+    if (settings->discharge.given && clear)
+        settings->top_speed *= settings->area * (float)lanes / (4 * zone->half[0] * zone->half[1] * (float)clear);
+    /* Pushing a viscous fluid through a full channel takes Poiseuille's pressure, which must not compress it either. */
+    double speed = settings->top_speed,
+           half = WEIR_DIMENSION == 3 ? fminf(zone->half[0], zone->half[1]) : zone->half[0];
+    bool is_full = !zone->is_nozzle && !settings->boundary.level.given;
+    double head = is_full ? 2 * scene->viscosity * speed * settings->length / (half * half) : 0;
+    return (float)sqrt(fmax(speed * speed, 2 * head));
 }
 
 static float mean_in_contact(weir_host *host, const weir_field *weighted)
@@ -193,15 +215,16 @@ static void lead_and_watch(weir_host *host)
     watch_water(host);
 }
 
-WEIR_PLUGIN(
-        .name = "inlet", .version = "1.0",
-        .summary = "Lets water in at a given velocity, through a face or from a nozzle",
-        .citation = "Tafuni et al. 2018, Comput. Methods Appl. Mech. Eng. 342, 604; "
-                    "Lastiwka, Basa and Quinlan 2009, Int. J. Numer. Methods Fluids 61, 709",
-        OPENING_HOOKS(.opening = describe, .start = start_opening, .before_step = before_step, .lead = lead_and_watch),
-        WEIR_SETTINGS(OPENING_SETTINGS("The water's height; a formula in t. Without it, all of the opening is wet"),
-                      OPENING_PARAMETER("velocity", velocity, FORMULAS, "m/s", "none", NULL, 0, 0, "Of the water"),
-                      WEIR_FORMULA(discharge, "m3/s", "none", "In place of a velocity; a formula in t. In 2D, m2/s"),
-                      WEIR_FORMULAS(center, "m", "none", "Of a nozzle's mouth"),
-                      WEIR_NUMBER(radius, "m", "none", 1e-9, 1e9, "Of a nozzle; in 2D, half its width"),
-                      WEIR_SWITCH(absorb, "on", "Lets sound out of a full tank. Turn it off to study water hammer")))
+WEIR_PLUGIN(.name = "inlet", .version = "1.0",
+            .summary = "Lets water in at a given velocity, through a face or from a nozzle",
+            .citation = "Tafuni et al. 2018, Comput. Methods Appl. Mech. Eng. 342, 604; "
+                        "Lastiwka, Basa and Quinlan 2009, Int. J. Numer. Methods Fluids 61, 709",
+            OPENING_HOOKS(.opening = describe, .reference_speed = reference_speed, .start = start_opening,
+                          .before_step = before_step, .lead = lead_and_watch),
+            WEIR_SETTINGS(
+                OPENING_SETTINGS("The water's height; a formula in t. Without it, all of the opening is wet"),
+                OPENING_PARAMETER("velocity", velocity, FORMULAS, "m/s", "none", NULL, 0, 0, "Of the water"),
+                WEIR_FORMULA(discharge, "m3/s", "none", "In place of a velocity; a formula in t. In 2D, m2/s"),
+                WEIR_FORMULAS(center, "m", "none", "Of a nozzle's mouth"),
+                WEIR_NUMBER(radius, "m", "none", 1e-9, 1e9, "Of a nozzle; in 2D, half its width"),
+                WEIR_SWITCH(absorb, "on", "Lets sound out of a full tank. Turn it off to study water hammer")))

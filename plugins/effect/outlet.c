@@ -4,6 +4,7 @@
 
 struct settings {
     open_boundary boundary;
+    float speed; /* m/s: the most that its pressure gives the water */
 };
 
 /* A jet has contracted about a width past its slot, and what lies beyond cannot be felt upstream. */
@@ -43,7 +44,13 @@ static void describe(weir_host *host, weir_opening *opening)
     if (self->level.given)
         opening->source[vertical] = up * greatest(host, opening, self->level, up);
     else
-        self->speed = (float)sqrt(2 * greatest(host, opening, self->pressure, 0) / scene->density);
+        SETTINGS(host)->speed = (float)sqrt(2 * greatest(host, opening, self->pressure, 0) / scene->density);
+}
+
+static float reference_speed(weir_host *host)
+{
+    fit_between_solids(host);
+    return SETTINGS(host)->speed;
 }
 
 /* Without gravity nothing falls out of a full tank, and the air outside is just a pressure of zero. */
@@ -62,7 +69,8 @@ static void before_step(weir_host *host)
 WEIR_PLUGIN(.name = "outlet", .version = "1.0",
             .summary = "Lets water out or back in, against a level or a pressure, or freely",
             .citation = "Tafuni et al. 2018, Comput. Methods Appl. Mech. Eng. 342, 604",
-            OPENING_HOOKS(.opening = describe, .start = start, .before_step = before_step, .lead = lead),
+            OPENING_HOOKS(.opening = describe, .reference_speed = reference_speed, .start = start,
+                          .before_step = before_step, .lead = lead),
             WEIR_SETTINGS(OPENING_SETTINGS("The height of still water behind it; a formula in t"),
                           OPENING_PARAMETER("pressure", pressure, FORMULA, "Pa", "none", NULL, 0, 0,
                                             "Behind it. With neither this nor a level, water falls out freely")))

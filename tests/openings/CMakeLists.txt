@@ -1,4 +1,4 @@
-foreach(name flows mistakes bytes)
+foreach(name flows scenes mistakes bytes)
   weir_add_test(openings_${name} test_${name}.c LIBRARIES weir_test_flow)
 endforeach()
 set_tests_properties(openings_flows PROPERTIES LABELS long)

@@ -15,7 +15,6 @@ typedef struct open_boundary {
     int face;         /* 0 for none, 1 for -x, 2 for +x, ... */
     weir_formula lowest, highest, level, velocity, pressure;
     float start, stop;
-    float speed;    /* m/s: the most that it gives the water */
     float wet_area; /* m^2 */
     int wet_rows;   /* of lanes under the level */
     int when_open;  /* what is given between `start` and `stop` */
@@ -169,6 +168,68 @@ WEIR_UNUSED static bool lane_exists(const buffer_zone *zone, int lane)
     return !zone->is_nozzle || component(offset, offset.at) < zone->half[0] * zone->half[0];
 }
 
+/* Whether a line across a window, `along` from its middle in direction k, meets no solid somewhere. What blocks only
+ * one end of the zone may be a gate, and move away. */
+WEIR_UNUSED static bool line_is_clear(weir_host *host, int k, float along)
+{
+    const buffer_zone *zone = ZONE_OF(host);
+    for (int test = 0; test < 2 * zone->lanes[1 - k]; test++) {
+        weir_position at = lane_place(zone, test / 2 * (k ? 1 : zone->lanes[0]), test % 2 ? zone->depth : zone->gap);
+        float move = along - component(lane_offset(zone, 0, 0), zone->across[k]);
+        for (int axis = 0; axis < 3; axis++)
+            at.at[axis] += move * zone->across[k][axis];
+        if (host->wall_distance(host, at) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* How much of a window solids cover from one of its edges; 0 if they cover all. */
+WEIR_UNUSED static double covered_from_edge(weir_host *host, int k, float side)
+{
+    const buffer_zone *zone = ZONE_OF(host);
+    float pitch = 2 * zone->half[k] / (float)zone->lanes[k], covered = 0, clear = pitch / 2;
+    for (int row = 1; !line_is_clear(host, k, side * (zone->half[k] - clear)); row++) {
+        if (row == zone->lanes[k])
+            return 0;
+        covered = clear, clear = ((float)row + 0.5f) * pitch;
+    }
+    for (int halving = 0; halving < 12; halving++) {
+        float middle = (covered + clear) / 2;
+        *(line_is_clear(host, k, side * (zone->half[k] - middle)) ? &clear : &covered) = middle;
+    }
+    return clear > 0.02f * pitch ? clear : 0;
+}
+
+/* Once the scene has its origin and walls: the lanes start at a bed or a bank, wherever on the face that lies. */
+WEIR_UNUSED static void fit_between_solids(weir_host *host)
+{
+    open_boundary *self = OPENING_OF(host);
+    buffer_zone *zone = &self->zone;
+    double widths[2] = {2.0 * zone->half[0], 2.0 * zone->half[1]}, all = 0;
+    for (int axis = 0; axis < 3; axis++)
+        zone->middle[axis] = (float)(self->centre[axis] - host->scene->origin[axis]);
+    for (int k = 0; k + 1 < WEIR_DIMENSION && !zone->is_nozzle; k++) {
+        double low = covered_from_edge(host, k, -1), high = covered_from_edge(host, k, 1);
+        widths[k] -= low + high, all += low + high;
+        for (int axis = 0; axis < 3; axis++)
+            self->centre[axis] += (low - high) / 2 * zone->across[k][axis];
+    }
+    for (int axis = 0; axis < 3; axis++)
+        zone->middle[axis] = (float)(self->centre[axis] - host->scene->origin[axis]);
+    if (all > 0)
+        lay_lanes(host, widths);
+}
+
+/* A nozzle's zone may lie in a wall, as long as its mouth does not. */
+WEIR_UNUSED static bool lane_is_clear(weir_host *host, int lane)
+{
+    const buffer_zone *zone = ZONE_OF(host);
+    float spacing = host->scene->spacing;
+    weir_position tested = lane_place(zone, lane, zone->is_nozzle ? -spacing / 2 : spacing);
+    return lane_exists(zone, lane) && host->wall_distance(host, tested) >= 0.25f * spacing;
+}
+
 WEIR_UNUSED static void evaluate_in_lane(weir_host *host, weir_formula formula, int lane, double time, double values[3])
 {
     weir_position offset = lane_offset(ZONE_OF(host), lane, 0);
@@ -251,16 +312,9 @@ WEIR_UNUSED static void follow_time(weir_host *host)
 
 /* ---- Hooks ---- */
 
-WEIR_UNUSED static float opening_speed(weir_host *host)
-{
-    return OPENING_OF(host)->speed;
-}
-
 WEIR_UNUSED static void start_opening(weir_host *host)
 {
     open_boundary *self = OPENING_OF(host);
-    for (int axis = 0; axis < 3; axis++)
-        self->zone.middle[axis] = (float)(self->centre[axis] - host->scene->origin[axis]);
     fill_table(host, self->start);
     follow_time(host);
     self->zone.emptied = true;
@@ -333,12 +387,9 @@ WEIR_UNUSED static size_t fill_lanes(weir_host *host, const float *rears, weir_p
 {
     open_boundary *self = OPENING_OF(host);
     const buffer_zone *zone = &self->zone;
-    float spacing = host->scene->spacing;
     size_t count = 0, clear = 0, wet = 0;
     for (int lane = 0; lane < zone->lanes[0] * zone->lanes[1]; lane++) {
-        /* A nozzle's zone may lie in a wall, as long as its mouth does not. */
-        weir_position tested = lane_place(zone, lane, zone->is_nozzle ? -spacing / 2 : spacing);
-        if (!lane_exists(zone, lane) || host->wall_distance(host, tested) < 0.25f * spacing)
+        if (!lane_is_clear(host, lane))
             continue;
         clear++;
         if (component(lane_offset(zone, lane, 0), zone->up) > zone->level)
@@ -380,7 +431,7 @@ WEIR_UNUSED static void populate(weir_host *host)
     free(births);
 }
 
-#define OPENING_HOOKS(...)                                                                                             \
-    WEIR_EFFECT_HOOKS(.reference_speed = opening_speed, .impose = impose, .populate = populate, __VA_ARGS__)
+/* The hook `reference_speed` must call fit_between_solids. */
+#define OPENING_HOOKS(...) WEIR_EFFECT_HOOKS(.impose = impose, .populate = populate, __VA_ARGS__)
 
 #endif
