@@ -114,7 +114,7 @@ static bool fit_stroke(const paddle_fit *fit, const wavemaker *maker)
         return refuse(fit,
                       "has to draw back by %.3g m to make this wave, but there is a wall %.3g m behind its face; "
                       "lengthen the tank there",
-                      -maker->low, fabs(back));
+                      -maker->low, round(1e5 * fabs(back)) / 1e5);
     if (forth < maker->high)
         return refuse(fit, "has to advance by %.3g m to make this wave, but there is a wall %.3g m before its face",
                       maker->high, forth);

@@ -103,7 +103,7 @@ static float reference_speed(weir_host *host)
     fit_between_solids(host);
     int lanes = 0, clear = 0;
     for (int lane = 0; lane < zone->lanes[0] * zone->lanes[1]; lane++)
-        lanes += lane_exists(zone, lane), clear += lane_is_clear(host, lane);
+        lanes += lane_exists(zone, lane), clear += lane_is_clear(host, lane) && !lane_is_covered(host, lane);
     if (zone->is_nozzle && clear && clear < lanes) {
         char text[200];
         snprintf(text, sizeof text, "%.0f%% of its mouth lies in a wall, and gives no water",

@@ -26,6 +26,28 @@ static void a_discharge_is_as_fast_as_the_room_between_solids_makes_it(void **st
     flow_close(run);
 }
 
+#define GATE RIVER "[solid.gate]\nmin = 0 0.1\nmax = 0.05 0.5\nshift = 0, 0.001*t\n"
+
+static void a_gate_shuts_the_lanes_behind_it(void **state)
+{
+    (void)state;
+    flow *run = flow_open(GATE, "simulation.duration=1");
+    flow_advance(run, 0.5);
+    assert_int_equal(run->summary->entered, 4 * 8);
+    expect_within(run, flow_measure(run, "max_speed"), 0, sqrt(GRAVITY * 0.2));
+    flow_close(run);
+
+    run = flow_open(GATE, "simulation.duration=1; inlet.in.enabled=off; outlet.sea.face=-x; outlet.sea.level=0.2; "
+                          "solid.gate.min=0 -0.1; water.all.velocity=0 0; outlet.out.enabled=off");
+    flow_advance(run, 0.3);
+    assert_int_equal(run->summary->entered, 0);
+    flow_close(run);
+
+    run = flow_try(GATE, "simulation.duration=1; solid.gate.min=0 -0.1");
+    assert_contains(run->error.message, "it is blocked");
+    flow_close(run);
+}
+
 static void a_tank_bears_its_own_water_and_not_that_in_its_ducts(void **state)
 {
     (void)state;
@@ -59,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(a_bed_of_any_height_leaves_a_river_uniform),
                                        FLOW_TEST(a_discharge_is_as_fast_as_the_room_between_solids_makes_it),
+                                       FLOW_TEST(a_gate_shuts_the_lanes_behind_it),
                                        FLOW_TEST(a_tank_bears_its_own_water_and_not_that_in_its_ducts),
                                        FLOW_TEST(a_gauge_over_a_dry_drain_reads_the_floor),
                                        FLOW_TEST(a_nozzle_that_a_wall_cuts_says_so)};

@@ -17,7 +17,8 @@ enum { LANE_VALUES = 4 /* a velocity and a pressure */ };
 
 /* An effect embeds it as the first member of its settings. Lengths are in m. */
 typedef struct buffer_zone {
-    const float *table;                       /* on the device: what is given, lane by lane */
+    const float *table;  /* on the device: what is given, lane by lane */
+    const float *covers; /* likewise, during `populate`: 1 where a solid stands before the lane; NULL if none does */
     float middle[3], inward[3], across[2][3]; /* of the opening */
     float half[2];                            /* its widths */
     int lanes[2];
@@ -56,8 +57,8 @@ WEIR_INLINE zone_place in_frame(const buffer_zone *zone, vector position)
     return result;
 }
 
-/* One value of the table, bilinear between the lanes' middles. */
-WEIR_INLINE real look_up(const buffer_zone *zone, zone_place at, int value)
+/* One value of a table, bilinear between the lanes' middles. */
+WEIR_INLINE real look_up_in(const float *table, int values, const buffer_zone *zone, zone_place at)
 {
     real result = zero;
     for (int lane = 0; lane < WEIR_LANES; lane++) {
@@ -70,13 +71,18 @@ WEIR_INLINE real look_up(const buffer_zone *zone, zone_place at, int value)
             cell[k] = (int)index < zone->lanes[k] - 1 - next[k] ? (int)index : zone->lanes[k] - 1 - next[k];
             part[k] = index - (float)cell[k];
         }
-        const float *near = zone->table + (size_t)(cell[1] * zone->lanes[0] + cell[0]) * LANE_VALUES + value;
-        const float *far = near + (size_t)next[1] * zone->lanes[0] * LANE_VALUES;
-        size_t step = (size_t)next[0] * LANE_VALUES;
+        const float *near = table + (size_t)(cell[1] * zone->lanes[0] + cell[0]) * values;
+        const float *far = near + (size_t)next[1] * zone->lanes[0] * values;
+        size_t step = (size_t)next[0] * values;
         float first = near[0] + part[0] * (near[step] - near[0]), second = far[0] + part[0] * (far[step] - far[0]);
         WEIR_LANE(result, lane) = first + part[1] * (second - first);
     }
     return result;
+}
+
+WEIR_INLINE real look_up(const buffer_zone *zone, zone_place at, int value)
+{
+    return look_up_in(zone->table + value, LANE_VALUES, zone, at);
 }
 
 WEIR_INLINE vector given_velocity(const buffer_zone *zone, zone_place at)
@@ -261,13 +267,15 @@ WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocit
                          select(mine, WEIR_INSIDE, own(standing))));
 }
 
-/* Past the rear, over the level, or at the start in a nozzle's way. */
+/* Past the rear, over the level, behind a solid, or at the start in a nozzle's way. */
 WEIR_PASS(find_departed, WEIR_FLUID, READS(in_zone, standing, position), WRITES(in_zone, departed))
 {
     zone_place at = in_frame(ZONE, own(position));
     mask beyond = (at.behind >
                    (ZONE->emptied ? -WEIR_FAR : ZONE->depth + (ZONE->given == NOTHING_GIVEN ? ZONE->jet_length : 0))) |
                   (at.height > ZONE->level + 0.5f * scene->spacing);
+    if (ZONE->covers && any(own(in_zone) > 0.0f))
+        beyond = beyond | (look_up_in(ZONE->covers, 1, ZONE, at) > 0.5f);
     mask gone = (own(in_zone) > 0.0f) & beyond;
     if (ZONE->emptied)
         gone = gone | ((own(standing) == WEIR_INSIDE) & lies_in_zone(scene, ZONE, at));

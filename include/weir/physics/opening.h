@@ -230,6 +230,13 @@ WEIR_UNUSED static bool lane_is_clear(weir_host *host, int lane)
     return lane_exists(zone, lane) && host->wall_distance(host, tested) >= 0.25f * spacing;
 }
 
+/* By a gate, say, or a floating solid. */
+WEIR_UNUSED static bool lane_is_covered(weir_host *host, int lane)
+{
+    return host->wall_distance(host, lane_place(ZONE_OF(host), lane, -host->scene->spacing / 2)) < 0 &&
+           lane_is_clear(host, lane);
+}
+
 WEIR_UNUSED static void evaluate_in_lane(weir_host *host, weir_formula formula, int lane, double time, double values[3])
 {
     weir_position offset = lane_offset(ZONE_OF(host), lane, 0);
@@ -383,51 +390,67 @@ WEIR_UNUSED static void find_rears(weir_host *host, float *rears)
 }
 
 /* Fills each wet lane up to the rear, and returns how many particles that takes. */
-WEIR_UNUSED static size_t fill_lanes(weir_host *host, const float *rears, weir_position *births)
+WEIR_UNUSED static size_t fill_lanes(weir_host *host, const float *rears, const float *covers, weir_position *births)
 {
     open_boundary *self = OPENING_OF(host);
     const buffer_zone *zone = &self->zone;
-    size_t count = 0, clear = 0, wet = 0;
+    size_t count = 0, clear = 0, covered = 0, wet = 0;
     for (int lane = 0; lane < zone->lanes[0] * zone->lanes[1]; lane++) {
         if (!lane_is_clear(host, lane))
             continue;
-        clear++;
-        if (component(lane_offset(zone, lane, 0), zone->up) > zone->level)
+        clear++, covered += covers[lane] > 0;
+        if (covers[lane] > 0 || component(lane_offset(zone, lane, 0), zone->up) > zone->level)
             continue;
         wet++;
         for (int k = 1; rears[lane] + (float)k * zone->gap <= zone->depth; k++)
             births[count++] = lane_place(zone, lane, rears[lane] + (float)k * zone->gap);
     }
-    if (!clear && (is_open(host) || !host->scene->step))
+    bool must_deliver = is_open(host) && self->when_open == VELOCITY_GIVEN;
+    if ((!clear && (is_open(host) || !host->scene->step)) || (must_deliver && covered == clear))
         REFUSE(host, "at t = %g s it is blocked: all of its opening lies in a solid or outside the tank",
                host->scene->time);
     self->wet_area = (float)wet * host->scene->volume / zone->gap;
     return count;
 }
 
-WEIR_UNUSED static void populate(weir_host *host)
+/* A lane that a solid covers is emptied, or it would press its particles into that solid. */
+WEIR_UNUSED static void remove_departed(weir_host *host, float *covers, size_t lanes)
 {
     buffer_zone *zone = ZONE_OF(host);
+    bool is_covered = false;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        covers[lane] = zone->given != NOTHING_GIVEN && lane_is_covered(host, (int)lane);
+        is_covered |= covers[lane] > 0;
+    }
+    zone->covers = is_covered ? (const float *)host->upload(host, 1, covers, lanes * sizeof *covers) : NULL;
     host->run(host, &find_departed);
     host->remove(host, FIELD(departed));
+    zone->covers = NULL;
     zone->emptied = false;
-    if (zone->given == NOTHING_GIVEN)
-        return;
-    size_t lanes = (size_t)zone->lanes[0] * (size_t)zone->lanes[1], count = 0;
-    float *rears = (float *)malloc(lanes * sizeof *rears);
+}
+
+WEIR_UNUSED static void populate(weir_host *host)
+{
+    const buffer_zone *zone = ZONE_OF(host);
+    size_t lanes = (size_t)zone->lanes[0] * (size_t)zone->lanes[1];
+    float *rears = (float *)malloc(lanes * sizeof *rears), *covers = (float *)malloc(lanes * sizeof *covers);
     weir_position *births = (weir_position *)malloc(lanes * (size_t)(zone->depth / zone->gap + 2) * sizeof *births);
-    if (rears && births) {
+    bool has_memory = rears && covers && births;
+    if (has_memory)
+        remove_departed(host, covers, lanes);
+    else
+        host->fail(host, "out of memory");
+    if (has_memory && zone->given != NOTHING_GIVEN) {
         for (size_t lane = 0; lane < lanes; lane++)
             rears[lane] = -zone->gap / 2;
         find_rears(host, rears);
-        count = fill_lanes(host, rears, births);
-    } else {
-        host->fail(host, "out of memory");
+        size_t count = fill_lanes(host, rears, covers, births);
+        host->give_birth(host, births, count);
+        if (count)
+            host->run(host, &hold_newborn);
     }
-    host->give_birth(host, births, count);
-    if (count)
-        host->run(host, &hold_newborn);
     free(rears);
+    free(covers);
     free(births);
 }
 
