@@ -1,6 +1,6 @@
 weir_add_part(geometry assemble.c cover.c distance.c ducts.c elements.c fill.c head.c mass.c mesh.c outline.c
               paddle_site.c periodic.c pose.c region.c shape.c shells.c store.c surface.c sweep.c thin.c touch.c tree.c
-              wall_sites.c water_sites.c wetted.c)
+              wall_sites.c water_ranks.c water_sites.c wetted.c)
 target_link_libraries(weir_geometry PUBLIC weir_catalog)
 target_compile_options(weir_geometry PRIVATE -fno-math-errno)
 

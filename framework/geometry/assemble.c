@@ -260,20 +260,16 @@ void geometry_free(geometry *shapes)
     free(shapes);
 }
 
-bool geometry_water(const geometry *shapes, water_lattice *water, weir_error *error)
+bool geometry_water(const geometry *shapes, const communicator *ranks, water_lattice *water, weir_error *error)
 {
-    SCOPED water_grid *grids = allocate(shapes->description->water_count, sizeof *grids, error);
-    water_build build = {.shapes = shapes, .grids = grids, .error = error};
-    if (grids && water_lay(&build)) {
-        *water =
-            (water_lattice){.sites = build.sites.items, .count = build.sites.count, .left_out = (size_t)build.left_out};
-        water_find_heads(&build, water);
+    water_build build = {.shapes = shapes, .ranks = ranks, .error = error};
+    if (water_lay(&build) && water_take_stretch(&build))
+        water_find_heads(&build);
+    water_build_close(&build);
+    if (build.all_failed || !ranks->agree(error)) {
+        free(build.water.sites);
+        build.water = (water_lattice){0};
     }
-    for (size_t body = 0; grids && body < shapes->description->water_count; body++)
-        free(grids[body].sites);
-    if (has_failed(error)) {
-        free(build.sites.items);
-        *water = (water_lattice){0};
-    }
+    *water = build.water;
     return !has_failed(error);
 }

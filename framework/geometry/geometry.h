@@ -5,6 +5,7 @@
 #define WEIR_GEOMETRY_H
 
 #include "base/base.h"
+#include "base/ranks.h"
 #include "config/case.h"
 #include "geometry/body_state.h"
 #include "geometry/mass.h"
@@ -86,8 +87,9 @@ typedef struct water_site {
 } water_site;
 
 typedef struct water_lattice {
-    water_site *sites; /* the caller frees them */
-    size_t count, left_out;
+    water_site *sites;   /* this rank's stretch of them, which the caller frees */
+    size_t count, first; /* `first` is the number of the first of those */
+    size_t total, left_out;
     double drop; /* from the highest water to the lowest floor (or, with no floor, the lowest water), along gravity */
     bool full;   /* a closed tank with no room for air */
 } water_lattice;
@@ -95,7 +97,8 @@ typedef struct water_lattice {
 /* An estimate of the number of water particles, at once and without allocating, so that too many can be refused. */
 double geometry_water_estimate(const geometry *shapes);
 float geometry_distance(const geometry *shapes, point at, float reach); /* to the walls as they stand now; signed */
-bool geometry_water(const geometry *shapes, water_lattice *water, weir_error *error);
+/* Every rank calls it. It fails on all or on none. */
+bool geometry_water(const geometry *shapes, const communicator *ranks, water_lattice *water, weir_error *error);
 
 /* Sites that fill the walls to `depth`, or that cover their surface `spacing` apart and `depth` behind it. Consecutive
  * sites lie close together, and the order is fixed. They go on past periodic faces by the largest depth that a fill

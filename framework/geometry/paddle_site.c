@@ -16,8 +16,7 @@ static wall_measure nearest_wall(const geometry *shapes, int32_t wall, bool its_
     return nearest;
 }
 
-/* The box round the feet, on the face, of the first layer of water. */
-static bounds wet_face(const geometry *shapes, int32_t wall, const water_lattice *water)
+bounds paddle_wet_face(const geometry *shapes, int32_t wall, const water_lattice *water)
 {
     float reach = 1.25f * shapes->view.spacing;
     bounds face = bounds_empty();
@@ -29,26 +28,29 @@ static bounds wet_face(const geometry *shapes, int32_t wall, const water_lattice
     return face;
 }
 
-bool find_paddle_site(const geometry *shapes, int32_t wall, const water_lattice *water, paddle_site *site)
+bounds paddle_column(const geometry *shapes, bounds face, const water_lattice *water)
 {
     double spacing = shapes->description->spacing, half = spacing / 2;
-    bounds face = wet_face(shapes, wall, water), column = bounds_empty();
-    if (face.low.x > face.high.x)
-        return false;
+    bounds column = bounds_empty();
     for (const water_site *each = water->sites; each < water->sites + water->count; each++) {
         point at = each->position;
         if (at.x > face.low.x && at.x < face.high.x + 1.25 * spacing && at.z > face.low.z - half &&
             at.z < face.high.z + half)
             column = bounds_with(column, at);
     }
-    *site = (paddle_site){.face = (face.low.x + face.high.x) / 2,
-                          .lean = face.high.x - face.low.x,
-                          .foot = face.low.y - half,
-                          .top = shapes->host_bodies[wall].stored.high.y,
-                          .bed = column.low.y - half,
-                          .level = column.high.y + half,
-                          .sides = {face.low.z - half, face.high.z + half}};
-    return true;
+    return column;
+}
+
+paddle_site paddle_site_of(const geometry *shapes, int32_t wall, bounds face, bounds column)
+{
+    double half = shapes->description->spacing / 2;
+    return (paddle_site){.face = (face.low.x + face.high.x) / 2,
+                         .lean = face.high.x - face.low.x,
+                         .foot = face.low.y - half,
+                         .top = shapes->host_bodies[wall].stored.high.y,
+                         .bed = column.low.y - half,
+                         .level = column.high.y + half,
+                         .sides = {face.low.z - half, face.high.z + half}};
 }
 
 double paddle_room(const geometry *shapes, int32_t wall, const paddle_site *site, double height, double most)

@@ -11,8 +11,11 @@ typedef struct paddle_site {
     double sides[2];   /* z of the wet face's ends */
 } paddle_site;
 
-/* False if no water lies against the side of the wall that looks along +x. */
-bool find_paddle_site(const geometry *shapes, int32_t wall, const water_lattice *water, paddle_site *site);
+/* Two boxes, of this rank's water alone. The first is round the feet, on the side of the wall that looks along +x, of
+ * the first layer of water. The second is round the water before that face. */
+bounds paddle_wet_face(const geometry *shapes, int32_t wall, const water_lattice *water);
+bounds paddle_column(const geometry *shapes, bounds face, const water_lattice *water);
+paddle_site paddle_site_of(const geometry *shapes, int32_t wall, bounds face, bounds column);
 /* How far the face can move at this height before it meets another wall, up to `most`, whose sign is the direction. */
 double paddle_room(const geometry *shapes, int32_t wall, const paddle_site *site, double height, double most);
 /* Takes note of the pivot and the stroke that the wall has been given since the geometry was made. */

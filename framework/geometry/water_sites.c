@@ -2,7 +2,7 @@
 
 static const float on_surface = 2e-3f;     /* spacings: a site this near a surface lies on it, and is left out */
 static const float closest_sites = 0.749f; /* spacings, between the sites of two bodies */
-static const double most_cells = 2e9;
+static const double most_cells = 2e9, most_in_batch = 4096;
 
 static float room_beside(const geometry *shapes, wall_part part, point stored, float reach)
 {
@@ -51,30 +51,45 @@ static size_t cell_index(const water_grid *grid, const int32_t cell[3])
     return index;
 }
 
-int32_t water_site_near(const water_build *build, size_t body, point at, float reach)
+bool water_fills(const water_build *build, water_cell cell)
+{
+    const water_grid *grid = &build->grids[cell.body];
+    size_t index = cell_index(grid, cell.at);
+    return grid->filled[index / 64] >> index % 64 & 1;
+}
+
+water_site water_site_in(const water_build *build, water_cell cell)
+{
+    const geometry *shapes = build->shapes;
+    dpoint at = {{0}};
+    for (int axis = 0; axis < shapes->view.dimension; axis++)
+        at.at[axis] = shapes->waters[cell.body].low.at[axis] + (cell.at[axis] + 0.5) * shapes->description->spacing;
+    return (water_site){point_from(at.at), 0, cell.body};
+}
+
+water_cell water_cell_near(const water_build *build, size_t body, point at, float reach)
 {
     const geometry *shapes = build->shapes;
     const water_grid *grid = &build->grids[body];
-    if (!grid->sites || !build->sites.items)
-        return -1;
+    water_cell nearest = {.body = -1};
     double spacing = shapes->description->spacing;
     cell_block near = {{0, 0, 0}, {1, 1, 1}};
     for (int axis = 0; axis < shapes->view.dimension; axis++) {
         double cell = (coordinate(at, axis) - shapes->waters[body].low.at[axis]) / spacing - 0.5;
         if (cell + reach < grid->kept.low[axis] || cell - reach > grid->kept.high[axis])
-            return -1;
+            return nearest;
         near.low[axis] = cell - reach < grid->kept.low[axis] ? grid->kept.low[axis] : (int32_t)ceil(cell - reach);
         near.high[axis] = cell + reach >= grid->kept.high[axis] ? grid->kept.high[axis] : (int32_t)(cell + reach) + 1;
     }
-    int32_t nearest = -1, cell[3];
+    water_cell each = {.body = (int32_t)body};
     float least = reach * (float)spacing;
-    for (cell[2] = near.low[2]; cell[2] < near.high[2]; cell[2]++)
-        for (cell[1] = near.low[1]; cell[1] < near.high[1]; cell[1]++)
-            for (cell[0] = near.low[0]; cell[0] < near.high[0]; cell[0]++) {
-                int32_t site = grid->sites[cell_index(grid, cell)];
-                float distance = site >= 0 ? point_distance(build->sites.items[site].position, at) : WALL_FAR;
+    for (each.at[2] = near.low[2]; each.at[2] < near.high[2]; each.at[2]++)
+        for (each.at[1] = near.low[1]; each.at[1] < near.high[1]; each.at[1]++)
+            for (each.at[0] = near.low[0]; each.at[0] < near.high[0]; each.at[0]++) {
+                float distance =
+                    water_fills(build, each) ? point_distance(water_site_in(build, each).position, at) : WALL_FAR;
                 if (distance < least)
-                    least = distance, nearest = site;
+                    least = distance, nearest = each;
             }
     return nearest;
 }
@@ -101,10 +116,24 @@ static bool taken_by_water(const water_build *build, size_t body, dpoint at)
 {
     float tolerance = on_surface * build->shapes->view.spacing;
     for (size_t earlier = 0; earlier < body; earlier++)
-        if (water_site_near(build, earlier, point_from(at.at), closest_sites) >= 0 ||
+        if (water_cell_near(build, earlier, point_from(at.at), closest_sites).body >= 0 ||
             water_distance(&build->shapes->waters[earlier], at, 2 * tolerance) < -tolerance)
             return true;
     return false;
+}
+
+static void fill_cell(water_build *build, size_t body, const int32_t cell[3])
+{
+    size_t index = cell_index(&build->grids[body], cell);
+    build->grids[body].filled[index / 64] |= (uint64_t)1 << index % 64;
+    build->water.total++;
+}
+
+/* `first` is the number of sites that there were before the block was laid. */
+static void note_batch(water_build *build, size_t body, cell_block block, size_t first)
+{
+    if (block_cells(block) <= most_in_batch && build->water.total > first)
+        list_push(build->batches, ((water_batch){(int32_t)body, block, first, build->water.total}), build->error);
 }
 
 /* Halves a block until it is all outside the body, or all left out, or one site. `inside` and `clear` say what is known
@@ -131,12 +160,16 @@ static void lay_block(water_build *build, size_t body, cell_block block, bool in
     if (inside && room <= tolerance - radius)
         build->left_out += cells;
     else if (cells > 1)
-        for (int half = 0; half < 2 && !has_failed(build->error); half++)
+        for (int half = 0; half < 2 && !has_failed(build->error); half++) {
+            size_t first = build->water.total;
             lay_block(build, body, block_half(block, half), inside, room > radius + tolerance);
+            if (cells > most_in_batch)
+                note_batch(build, body, block_half(block, half), first);
+        }
     else if (taken_by_water(build, body, middle))
         build->left_out++;
-    else if (list_push(build->sites, ((water_site){point_from(middle.at), 0, (int32_t)body}), build->error))
-        build->grids[body].sites[cell_index(&build->grids[body], block.low)] = (int32_t)build->sites.count - 1;
+    else
+        fill_cell(build, body, block.low);
 }
 
 /* Where the tank lets water start; without end past an open side. */
@@ -196,36 +229,41 @@ static bool lay_body(water_build *build, size_t body)
     water_grid *grid = &build->grids[body];
     cell_block whole;
     if (!size_lattice(build->shapes, body, &whole, &grid->kept) ||
-        block_cells(grid->kept) + (double)build->sites.count > most_cells)
+        block_cells(grid->kept) + (double)build->water.total > most_cells)
         return fail(build->error, WEIR_BAD_INPUT, "%s: [%s] spans more than %g lattice sites at a spacing of %g m",
                     shape->where, shape->section, most_cells, description->spacing);
     size_t cells = (size_t)block_cells(grid->kept);
-    grid->sites = allocate(cells, sizeof *grid->sites, build->error);
-    if (!grid->sites)
+    grid->filled = allocate(cells / 64 + 1, sizeof *grid->filled, build->error);
+    if (!grid->filled)
         return false;
-    memset(grid->sites, -1, cells * sizeof *grid->sites);
-    if (block_cells(whole) > most_cells) {
-        /* A sea that the tank cuts a piece from: what lies far outside is counted by its volume. */
+    /* Of a sea that the tank cuts a piece from, what lies far outside is counted by its volume. */
+    bool is_sea = block_cells(whole) > most_cells;
+    if (is_sea) {
         double sites = water->volume / pow(description->spacing, description->dimension);
         build->left_out += fmin(fmax(sites - (double)cells, 0), 1e18);
-        if (cells > 0)
-            lay_block(build, body, grid->kept, false, false);
-    } else if (block_cells(whole) > 0) {
-        lay_block(build, body, whole, water->upright_box, false);
     }
+    grid->root = is_sea ? grid->kept : whole;
+    size_t first = build->water.total;
+    if (block_cells(grid->root) > 0)
+        lay_block(build, body, grid->root, !is_sea && water->upright_box, false);
+    note_batch(build, body, grid->root, first);
     return !has_failed(build->error);
 }
 
 bool water_lay(water_build *build)
 {
     const weir_case *description = build->shapes->description;
+    build->grids = allocate(description->water_count, sizeof *build->grids, build->error);
+    if (!build->grids)
+        return false;
     for (size_t body = 0; body < description->water_count; body++)
         if (!lay_body(build, body))
             return false;
+    build->water.left_out = (size_t)build->left_out;
     bool fed = false;
     for (size_t k = 0; k < description->opening_count; k++)
         fed |= !isnan(description->openings[k].source[0]);
-    if (build->sites.count > 0 || (fed && !description->water_count))
+    if (build->water.total > 0 || (fed && !description->water_count))
         return true;
     const char *where = water_where(description);
     if (!description->water_count)

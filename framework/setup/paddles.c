@@ -1,3 +1,4 @@
+#include "geometry/bounds.h"
 #include "geometry/paddle_site.h"
 #include "setup/setup.h"
 #include "waves/absorber.h"
@@ -129,11 +130,22 @@ static bool fit_stroke(const paddle_fit *fit, const wavemaker *maker)
     return true;
 }
 
+static bounds bounds_over_ranks(runtime *run, bounds box)
+{
+    SCOPED bounds *all = gather_from_all(run, &box, sizeof box);
+    for (int rank = 0; !failed(run) && rank < run->ranks->size; rank++)
+        box = bounds_join(box, all[rank]);
+    return box;
+}
+
 static bool fit_paddle(paddle_fit *fit, const water_lattice *water)
 {
     case_motion *motion = &fit->wall->motion;
     case_wave *wave = &motion->wave;
-    if (!find_paddle_site(fit->shapes, fit->index, water, &fit->site))
+    bounds face = bounds_over_ranks(fit->run, paddle_wet_face(fit->shapes, fit->index, water));
+    bounds column = bounds_over_ranks(fit->run, paddle_column(fit->shapes, face, water));
+    fit->site = paddle_site_of(fit->shapes, fit->index, face, column);
+    if (failed(fit->run) || face.low.x > face.high.x)
         return refuse(fit, "is a paddle, which sends its wave along +x, but no water lies against that side of it");
     wavemaker *maker = pool_take(&fit->description->memory, 1, sizeof *maker, &fit->run->error);
     if (!maker || !(wave->site = pool_take(&fit->description->memory, 1, sizeof *wave->site, &fit->run->error)))

@@ -9,13 +9,11 @@ static void upload_alike(particle_data *particles, const char *name, float value
     upload_field(particles, field_named(particles, name), WEIR_FLUID, column, 0);
 }
 
-/* Each rank takes a stretch of the lattice. */
 static void upload_lattice(particle_data *particles, const water_lattice *water)
 {
     runtime *run = particles->run;
-    size_t rank = (size_t)run->ranks->rank, ranks = (size_t)run->ranks->size;
-    size_t first = water->count * rank / ranks, count = water->count * (rank + 1) / ranks - first;
-    const water_site *sites = water->sites + first;
+    size_t first = water->first, count = water->count;
+    const water_site *sites = water->sites;
     const weir_scene *scene = &run->scene;
     make_room(particles, WEIR_FLUID, count);
     make_room(particles, WEIR_WALL, 0);
@@ -60,17 +58,33 @@ static void jitter(particle_data *particles, float largest, uint32_t seed)
     upload_field(particles, particles->position, WEIR_FLUID, position, count);
 }
 
+/* For each body of water, the id that follows its last particle's. */
+static double *find_body_ends(wall_system *walls, const water_lattice *water)
+{
+    size_t bodies = walls->description->water_count;
+    double *ends = host_memory(walls->run, bodies, sizeof *ends);
+    for (size_t i = 0; ends && i < water->count; i++)
+        ends[water->sites[i].body]++;
+    sum_over_ranks(walls->run, ends, bodies);
+    for (size_t body = 1; ends && body < bodies; body++)
+        ends[body] += ends[body - 1];
+    return ends;
+}
+
 /* Sets the velocity or the pressure that the case gives, where each particle now is. */
 static void apply_formulas(wall_system *walls, const water_lattice *water, field *which)
 {
     particle_data *particles = walls->particles;
     size_t count = particles->count[WEIR_FLUID];
     bool is_pressure = which == particles->pressure;
+    SCOPED double *ends = find_body_ends(walls, water);
     SCOPED int32_t *id = download_field(particles, particles->id, WEIR_FLUID);
     SCOPED float *position = download_field(particles, particles->position, WEIR_FLUID);
     SCOPED float *values = download_field(particles, which, WEIR_FLUID);
     for (size_t i = 0; i < count && !failed(walls->run); i++) {
-        const case_water *body = &walls->description->waters[water->sites[id[i]].body];
+        const case_water *body = walls->description->waters;
+        for (const double *end = ends; id[i] >= *end; end++)
+            body++;
         const formula *given = is_pressure ? &body->pressure : &body->velocity;
         double at[3] = {0}, found[3];
         for (size_t axis = 0; axis < particles->position->columns; axis++)

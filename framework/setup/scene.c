@@ -26,6 +26,13 @@ static void normalise_kernel(weir_scene *scene, int dimension, double support)
     scene->gradient_scale = (float)(dimension * pow(support, dimension) / moment);
 }
 
+static weir_totals over_ranks(runtime *run, double mine)
+{
+    weir_totals totals = {mine, mine, mine, 1};
+    totals_over_ranks(run, &totals, 1);
+    return totals;
+}
+
 static double top_starting_speed(const weir_case *description, const geometry *shapes, const water_lattice *water)
 {
     const double *origin = shapes->origin;
@@ -81,8 +88,9 @@ void set_reference_speed(runtime *run, weir_case *description, const geometry *s
     if (water->full)
         least = leaving_speed(description, least);
     if (isnan(description->reference_speed))
-        description->reference_speed = fmax(fmax(least, top_starting_speed(description, shapes, water)),
-                                            sqrt(2 * magnitude(hydrostatic) * water->drop));
+        description->reference_speed =
+            fmax(fmax(least, over_ranks(run, top_starting_speed(description, shapes, water)).most),
+                 sqrt(2 * magnitude(hydrostatic) * water->drop));
     double speed = description->reference_speed;
     if (!(speed > 0))
         fail(&run->error, WEIR_BAD_INPUT,
@@ -129,14 +137,17 @@ periodic_box periodic_box_of(const weir_case *description, const geometry *shape
     return box;
 }
 
-double mean_rest_pressure(const weir_scene *scene, const water_lattice *water)
+double mean_rest_pressure(runtime *run, const water_lattice *water)
 {
+    const weir_scene *scene = &run->scene;
     point gravity = {scene->hydrostatic_gravity[0], scene->hydrostatic_gravity[1], scene->hydrostatic_gravity[2]};
     double mean = 0, top = INFINITY;
     for (size_t k = 0; k < water->count; k++) {
-        mean += point_dot(gravity, water->sites[k].position) / (double)water->count;
+        mean += point_dot(gravity, water->sites[k].position) / (double)water->total;
         top = fmin(top, point_dot(gravity, water->sites[k].position));
     }
+    mean = over_ranks(run, mean).sum;
+    top = over_ranks(run, top).least;
     return scene->density * (mean - top + point_length(gravity) * scene->spacing / 2);
 }
 

@@ -11,7 +11,7 @@ void set_reference_speed(runtime *run, weir_case *description, const geometry *s
                          double least);
 void set_margins(neighbour_lists *lists, const weir_case *description, float solver_skin, instance *smoothing);
 periodic_box periodic_box_of(const weir_case *description, const geometry *shapes);
-double mean_rest_pressure(const weir_scene *scene, const water_lattice *water); /* with none at the top */
+double mean_rest_pressure(runtime *run, const water_lattice *water); /* with none at the top */
 void choose_intervals(weir_case *description, double dt);
 
 /* paddles.c: works out each paddle's stroke for the water before it, and refuses a wave that it cannot make. */

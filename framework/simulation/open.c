@@ -95,14 +95,15 @@ static bool assemble(weir_simulation *sim)
 {
     runtime *run = &sim->run;
     water_lattice water = {0};
-    if (!geometry_water(sim->shapes, &water, &run->error))
+    run->all_failed = !geometry_water(sim->shapes, run->ranks, &water, &run->error);
+    if (failed(run))
         return false;
     SCOPED __attribute__((unused)) water_site *sites = water.sites;
-    run->summary.particles = run->summary.present = (int64_t)water.count;
+    run->summary.particles = run->summary.present = (int64_t)water.total;
     run->summary.left_out = (int64_t)water.left_out;
     if (!fit_paddles(run, sim->description, sim->shapes, &water))
         return false;
-    sim->particles.next_id = (int64_t)water.count;
+    sim->particles.next_id = (int64_t)water.total;
     run->scene.closed = water.full;
     memcpy(run->scene.origin, sim->shapes->origin, sizeof run->scene.origin);
     effects_find_regions(&sim->effects, run, sim->shapes);
@@ -115,7 +116,7 @@ static bool assemble(weir_simulation *sim)
     lists_open(&sim->lists, &sim->halo, &sim->monitor, instance_of(sim, WEIR_SEARCH));
     set_margins(&sim->lists, sim->description, sim->solver->hooks.solver.skin, sim->smoothing);
     walls_open(&sim->walls, &sim->lists, sim->description, sim->shapes);
-    sim->loads = (wall_loads){&sim->walls, .mean_pressure = water.full ? mean_rest_pressure(&run->scene, &water) : 0};
+    sim->loads = (wall_loads){&sim->walls, .mean_pressure = water.full ? mean_rest_pressure(run, &water) : 0};
     free_bodies_open(&sim->bodies, &sim->loads);
     probes_open(&sim->probes, &sim->loads, &sim->bodies);
     if (!failed(run))

@@ -61,7 +61,7 @@ const char *scene_refusal(int dimension, double spacing, const char *text)
 {
     weir_error error = {0};
     water_lattice water;
-    if (try_scene(dimension, spacing, text, &error) && geometry_water(scene.shapes, &water, &error))
+    if (try_scene(dimension, spacing, text, &error) && geometry_water(scene.shapes, &single_rank, &water, &error))
         fail_msg("this was accepted:\n%s\n%s", text, scene.warnings);
     assert_int_equal(error.status, WEIR_BAD_INPUT);
     return formatted("%s", error.message);
@@ -76,7 +76,7 @@ water_lattice scene_water(void)
 {
     weir_error error = {0};
     water_lattice water;
-    if (!geometry_water(scene.shapes, &water, &error))
+    if (!geometry_water(scene.shapes, &single_rank, &water, &error))
         fail_msg("%s", error.message);
     keep(water.sites);
     return water;

@@ -199,6 +199,30 @@ static void probes_and_totals_agree(void **state)
     }
 }
 
+#define FLAT "[simulation]\ndimension = 2\nspacing = 0.01\nduration = 1\n"
+#define TANK "[tank]\nmin = 0 0\nmax = 1.2 0.8\n"
+#define SHELF "[solid.shelf]\nmin = 0.2 0.2\nmax = 0.95 0.25\n"
+
+/* Levels cross from rank to rank along columns, and round walls. */
+static void the_ranks_lay_the_water_that_one_does(void **state)
+{
+    (void)state;
+    const char *const scenes[] = {
+        /* two levels that meet under a shelf, in lattices that are offset; and a drop that rests on nothing */
+        FLAT TANK SHELF "[water.low]\nmin = 0 0\nmax = 0.6 0.4\n[water.high]\nmin = 0.503 0.004\nmax = 1.2 0.6\n"
+                        "[water.drop]\nshape = sphere\ncenter = 0.2 0.6\nradius = 0.15\n",
+        FLAT "gravity = 3 -9\n" TANK SHELF "[water.pool]\nmin = -1 -1\nmax = 2 0.5\n",
+        /* two full chambers */
+        FLAT TANK "[solid.deck]\nmin = -0.1 0.3\nmax = 1.3 0.35\n[water.all]\nmin = 0 0\nmax = 1.2 0.8\n",
+        FLAT TANK "[water.pair]\nmin = 0 0\nmax = 0.01 0.02\n", /* so that some ranks have none */
+        "[simulation]\ndimension = 3\nspacing = 0.02\nduration = 1\n[tank]\nmin = 0 0 0\nmax = 0.5 0.7 0.4\n"
+        "[solid.ball]\nshape = sphere\ncenter = 0.2 0.4 0.2\nradius = 0.15\n"
+        "[water.low]\nmin = 0 0 0\nmax = 0.2 0.45 0.4\n[water.high]\nmin = 0.2 0 0\nmax = 0.5 0.6 0.4\n"};
+    for (size_t k = 0; k < sizeof scenes / sizeof *scenes; k++)
+        write_scratch(formatted("lattice%zu.ini", k), scenes[k]);
+    assert_succeeds(MPIRUN " -n 4 '" BUILD_FOLDER "/tests/mpi/mpi_lattice' lattice?.ini");
+}
+
 static void a_wall_particle_is_written_once(void **state)
 {
     (void)state;
@@ -230,6 +254,7 @@ int main(void)
                                        cmocka_unit_test(a_paddle_absorbs_alike_on_three_ranks),
                                        cmocka_unit_test(solids_float_alike_on_three_ranks),
                                        cmocka_unit_test(a_program_writes_and_saves_across_the_ranks),
+                                       cmocka_unit_test(the_ranks_lay_the_water_that_one_does),
                                        cmocka_unit_test(a_wall_particle_is_written_once),
                                        cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};
     return cmocka_run_group_tests(tests, run_features, NULL);
