@@ -5,6 +5,8 @@
 #include "shared/report/frame.h"
 #include "waves/flume.h"
 
+#include <unistd.h>
+
 /* 576 particles, which stop before they reach the far wall. */
 static const char DAM[] = "[simulation]\ndimension = 3\nspacing = 0.025\nduration = 0.12\n"
                           "[tank]\nmin = 0 0 0\nmax = 0.6 0.4 0.15\n[water.column]\nmin = 0 0 0\nmax = 0.3 0.2 0.15\n"
