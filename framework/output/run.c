@@ -51,6 +51,11 @@ static bool step_to_end(run_state *run, weir_error *error)
             return fail(error, WEIR_INTERRUPTED, "interrupted at t = %g s; --resume goes on from the checkpoint in %s",
                         summary->time, run->folder.path);
     }
+    if (!summary->particles && !summary->entered)
+        say(simulation_log(run->simulation), WEIR_WARNING,
+            "no water came in by t = %g s; see that an inlet's velocity points into the tank, and that it starts in "
+            "time",
+            summary->time);
     return write_last(run, error);
 }
 

@@ -53,6 +53,14 @@ static bool place_nozzle(weir_host *host, weir_opening *opening)
         lanes += lane_exists(zone, lane);
     if (WEIR_DIMENSION == 3) /* so that the lanes carry just what the disc does */
         zone->gap = host->scene->volume * (float)lanes / (3.14159265f * settings->radius * settings->radius);
+    for (int axis = 0; axis < WEIR_DIMENSION; axis++) {
+        double mouth = self->centre[axis], rear = mouth - (zone->depth + host->scene->spacing) * n[axis];
+        double aside = settings->radius * sqrtf(1 - n[axis] * n[axis]);
+        if (opening->periodic >> axis & 1 &&
+            (fmin(mouth, rear) - aside < opening->low[axis] || fmax(mouth, rear) + aside > opening->high[axis]))
+            REFUSE(host, "its body, which is %.3g m long, reaches through a periodic face; move it along %c",
+                   zone->depth + host->scene->spacing, 'x' + axis);
+    }
     memcpy(opening->source, self->centre, sizeof self->centre);
     settings->length = 20 * host->scene->support;
     return true;

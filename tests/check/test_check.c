@@ -50,6 +50,14 @@ static void a_run_that_cannot_fit_is_refused_and_replaces_nothing(void **state)
     assert_int_equal(run_command("test -e kept/summary.json && test ! -e new").status, 0);
 }
 
+static void a_run_into_which_no_water_came_says_so(void **state)
+{
+    (void)state;
+    const char *dry = "weir run pool.ini -o dry --force --set water.pool.enabled=off --set inlet.in.face=+x";
+    assert_contains(run_command("%s --set 'inlet.in.velocity=1 0'", dry).errors, "no water came in");
+    assert_null(strstr(run_command("%s --set 'inlet.in.velocity=-1 0'", dry).errors, "no water came in"));
+}
+
 static void a_slurm_step_need_not_be_an_mpi_job(void **state)
 {
     (void)state;
@@ -64,6 +72,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(steps_frames_and_bytes_are_those_of_the_run),
                                        cmocka_unit_test(a_run_that_cannot_fit_is_refused_and_replaces_nothing),
+                                       cmocka_unit_test(a_run_into_which_no_water_came_says_so),
                                        cmocka_unit_test(a_slurm_step_need_not_be_an_mpi_job)};
     return cmocka_run_group_tests(tests, write_case, NULL);
 }

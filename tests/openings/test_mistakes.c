@@ -31,6 +31,7 @@ static void mistakes_are_named(void **state)
         {HOSE, "inlet.hose.velocity=0 0", "which way the nozzle points"},
         {HOSE, "inlet.hose.radius=0.001", "must have room for 1"},
         {HOSE, "inlet.hose.radius=1e6", "must have room for 1"},
+        {HOSE, "simulation.periodic=x", "reaches through a periodic face"},
         {HOSE, "inlet.hose.center=2 0.3", "it is blocked"}};
     for (size_t k = 0; k < sizeof mistakes / sizeof *mistakes; k++) {
         flow *run = flow_try(mistakes[k][0], mistakes[k][1]);

@@ -26,6 +26,18 @@ static void a_discharge_is_as_fast_as_the_room_between_solids_makes_it(void **st
     flow_close(run);
 }
 
+static void two_levels_drive_bernoullis_discharge(void **state)
+{
+    (void)state;
+    flow *run = flow_open(RIVER "[probe.middle]\ntype = flow\nat = 0.25 0\n",
+                          "inlet.in.enabled=off; outlet.lake.face=-x; outlet.lake.level=0.225");
+    double discharge = 0.2 * sqrt(2 * GRAVITY * 0.025);
+    flow_advance(run, 3);
+    /* The levels are one spacing apart, and hold to a quarter of one. */
+    expect_within(run, flow_mean(run, "middle", 4, 20), sqrt(0.75) * discharge, sqrt(1.25) * discharge);
+    flow_close(run);
+}
+
 #define GATE RIVER "[solid.gate]\nmin = 0 0.1\nmax = 0.05 0.5\nshift = 0, 0.001*t\n"
 
 static void a_gate_shuts_the_lanes_behind_it(void **state)
@@ -81,6 +93,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(a_bed_of_any_height_leaves_a_river_uniform),
                                        FLOW_TEST(a_discharge_is_as_fast_as_the_room_between_solids_makes_it),
+                                       FLOW_TEST(two_levels_drive_bernoullis_discharge),
                                        FLOW_TEST(a_gate_shuts_the_lanes_behind_it),
                                        FLOW_TEST(a_tank_bears_its_own_water_and_not_that_in_its_ducts),
                                        FLOW_TEST(a_gauge_over_a_dry_drain_reads_the_floor),

@@ -119,6 +119,11 @@ WEIR_INLINE vector velocity_under_pressure(const weir_scene *scene, const buffer
         velocity = add_scaled(velocity, inward,
                               near * (pressure_in_flow(scene, zone, at, velocity) - pressure) /
                                   (scene->density * scene->sound_speed));
+    /* From still water it comes straight in. A speed along the face would be energy for which nothing has paid. */
+    real entering = dot(velocity, inward);
+    if (!scene->closed)
+        velocity = add_scaled(velocity, add_scaled(velocity, inward, -entering),
+                              -clamp(entering / (0.02f * scene->reference_speed), zero, 1.0f));
     /* Into a dry tank water comes as through a slot. */
     real push = max(given_pressure(scene, zone, at), zero);
     velocity = select_vector(wet, velocity, scale(inward, 0.6f * root(2.0f * push / scene->density)));

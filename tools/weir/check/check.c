@@ -23,6 +23,8 @@ static void print_case(weir_simulation *simulation, const char *folder, weir_err
            plan.steps);
     printf("%-20s %.3g MB for %.0f frames and the series\n", "disk needed", plan.bytes / 1e6, plan.frames);
     printf("%-20s %.3g MB for particles and lists\n", "memory needed", (double)summary->memory_bytes / 1e6);
+    if (weir_scene_of(simulation)->open)
+        printf("%-20s adds to the disk space and memory, which are for the particles at the start\n", "inflow");
     printf("%-20s %s (%s), threads: %d\n", "device", summary->device, summary->instruction_set, summary->threads);
 }
 

@@ -16,6 +16,9 @@ static void print_summary(const weir_summary *summary, const char *folder)
            summary->particle_steps / summary->stepping_seconds / 1e6);
     printf("Walls: %" PRId64 " penetrated, %" PRId64 " corrected, %" PRId64 " removed.\n", summary->penetrated,
            summary->corrected, summary->removed);
+    if (summary->entered || summary->left)
+        printf("Openings: %" PRId64 " entered, %" PRId64 " left, %" PRId64 " present.\n", summary->entered,
+               summary->left, summary->present);
     if (summary->iterations)
         printf("Pressure solves: %.1f iterations a step, %" PRId64 " unconverged.\n",
                (double)summary->iterations / (double)summary->steps, summary->unconverged);
