@@ -89,7 +89,7 @@ if (name eq 'vortex-street') {
 }
 if (name eq 'weir') {
     set xlabel 'x, m'; set ylabel 'y, m'; set size ratio -1; set key top right
-    set object polygon from 0.8,0 to 0.83,0 to 0.83,0.16 to 0.8,0.2 to 0.8,0 fillcolor '#999999' fillstyle solid
+    set object polygon from 0.8,0 to 0.85,0 to 0.85,0.14 to 0.8,0.2 to 0.8,0 fillcolor '#999999' fillstyle solid
     plot [0.4:1.15][0:0.4] curve(1, 'particles') with points pointsize 0.2 notitle, \
         (x < 0.8 ? 0.3 : NaN) linestyle 10 linewidth 0.8 title "Rehbock's head"
 }
