@@ -53,7 +53,7 @@ void make_sites(wall_sites *sites, double cover_spacing, double depth)
 /* ---- Persistent fields ---- */
 
 /* Writes the owners' values into `at_sites`, on every rank. Each sends as many rows: a site's number plus 1, or 0 for
- * padding, and then its values. */
+ * padding, and then its values. They go in rounds, since one rank may own most of the dry walls. */
 static void merge_at_sites(wall_sites *sites, field *which)
 {
     particle_data *particles = sites->lists->particles;
@@ -63,17 +63,20 @@ static void merge_at_sites(wall_sites *sites, field *which)
     SCOPED uint32_t *values = owned_rows(particles, which, WEIR_WALL, which->columns, &count);
     weir_totals counts = {count, count, count, 1};
     totals_over_ranks(run, &counts, 1);
-    size_t rows = (size_t)counts.most, width = which->columns + 1;
-    SCOPED uint32_t *mine = host_memory(run, rows, width * sizeof *mine);
-    for (size_t row = 0; mine && row < count; row++) {
-        mine[row * width] = numbers[row] + 1;
-        memcpy(&mine[row * width + 1], &values[row * which->columns], which->columns * sizeof *values);
-    }
-    SCOPED uint32_t *all = gather_from_all(run, mine, rows * width * sizeof *mine);
+    size_t ranks = (size_t)run->ranks->size, width = which->columns + 1;
+    size_t rows = (size_t)fmin(counts.most, fmax(256, 65536 / (double)ranks));
     SCOPED uint32_t *merged = download(run, which->at_sites.data, which->at_sites.bytes);
-    for (size_t row = 0; merged && row < rows * (size_t)run->ranks->size; row++)
-        for (size_t column = 0; all[row * width] && column < which->columns; column++)
-            merged[column * sites->count + all[row * width] - 1] = all[row * width + 1 + column];
+    for (size_t first = 0; first < (size_t)counts.most && !failed(run); first += rows) {
+        SCOPED uint32_t *mine = host_memory(run, rows, width * sizeof *mine);
+        for (size_t row = 0; mine && row < rows && first + row < count; row++) {
+            mine[row * width] = numbers[first + row] + 1;
+            memcpy(&mine[row * width + 1], &values[(first + row) * which->columns], which->columns * sizeof *values);
+        }
+        SCOPED uint32_t *all = gather_from_all(run, mine, rows * width * sizeof *mine);
+        for (size_t row = 0; !failed(run) && row < rows * ranks; row++)
+            for (size_t column = 0; all[row * width] && column < which->columns; column++)
+                merged[column * sites->count + all[row * width] - 1] = all[row * width + 1 + column];
+    }
     copy_bytes(run, which->at_sites.data, merged, which->at_sites.bytes);
 }
 

@@ -86,8 +86,8 @@ typedef struct weir_options {
     int threads;        /* 0: all cores */
     const char *device; /* "cpu" (or NULL) or "cuda" */
     weir_log log;
-    /* Shares the simulation among the processes that mpirun started. All must make the same calls; fields are read, and
-     * files written, on the first. */
+    /* Shares the simulation among the processes that mpirun started. All must make the same calls; fields are read on
+     * the first, and all must see the files. MPI must allow threads. */
     bool across_ranks;
 } weir_options;
 
