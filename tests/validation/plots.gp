@@ -138,7 +138,7 @@ if (name eq 'bingham' || name eq 'smagorinsky') {
         curve(1, 'particles') with points linetype 1 pointsize 0.6 title 'particles'
 }
 if (name eq 'floating-box') {
-    set xlabel 'time, s'; set ylabel 'error of the draught, spacings'; set key horizontal
+    set xlabel 'time, s'; set ylabel 'error of the draught, spacings'; set key top right
     plot [0:20][-1:1] curve(4, 'error') linetype 4 linewidth 0.8 title 'let go high', curve(5, 'error') linetype 3 title 'wcsph', \
         curve(2, 'error') linetype 2 title '0.1', curve(1, 'error') linetype 1 title '0.5'
 }
