@@ -64,6 +64,17 @@ static void every_solver_starts_a_full_channel_from_rest(void **state)
     }
 }
 
+/* With no tension to hold it, water that the start drew back from the inlet's corners would clot there. */
+static void a_start_from_rest_leaves_no_clot_in_slow_lanes(void **state)
+{
+    (void)state;
+    flow *run = flow_open(CHANNEL, "pipeline.solver=wcsph; water.all.velocity=0 0; simulation.spacing=0.005");
+    flow_advance(run, 2);
+    expect_within(run, (double)run->summary->present / (double)run->summary->particles, 1 - 2 * COMPRESSIBILITY,
+                  1 + 2 * COMPRESSIBILITY);
+    flow_close(run);
+}
+
 static void water_flows_back_through_both(void **state)
 {
     (void)state;
@@ -219,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {FLOW_TEST(a_channel_has_poiseuilles_profile_and_pressure),
                                        FLOW_TEST(a_river_flows_on_with_every_solver_and_wall),
                                        FLOW_TEST(every_solver_starts_a_full_channel_from_rest),
+                                       FLOW_TEST(a_start_from_rest_leaves_no_clot_in_slow_lanes),
                                        FLOW_TEST(water_flows_back_through_both),
                                        FLOW_TEST(two_pressures_drive_poiseuilles_discharge),
                                        FLOW_TEST(a_tide_fills_and_drains_a_basin),

@@ -25,7 +25,8 @@ typedef struct buffer_zone {
     float jet_length;   /* by which it is deeper while nothing is given */
     float gap, depth;   /* between the particles of a lane; of the zone */
     float up[3], level; /* its water stands this far above the middle; WEIR_FAR if all of it is wet */
-    float gain, surge;  /* the table's velocity counts `gain` times, and `surge` is added inwards */
+    float mean_speed;   /* m/s: of the table, along the normal */
+    float gain, surge;  /* the table's velocity counts `gain` times, and `surge` is added inwards in the mean */
     uint8_t given, is_nozzle, emptied;
     uint8_t what; /* WEIR_PRESSURE or WEIR_VELOCITY or both: that which is being imposed */
 } buffer_zone;
@@ -89,7 +90,9 @@ WEIR_INLINE vector given_velocity(const buffer_zone *zone, zone_place at)
 {
     vector tabled =
         make_vector(look_up(zone, at, 0), look_up(zone, at, 1), WEIR_DIMENSION == 3 ? look_up(zone, at, 2) : zero);
-    return add_scaled(scale(tabled, zone->gain), uniform(zone->inward), zone->surge);
+    /* A surge has the shape of the flow. An even one would draw the slow lanes at a wall backwards. */
+    real share = absolute(dot(tabled, uniform(zone->inward))) / (zone->mean_speed + tiny);
+    return add_scaled(scale(tabled, zone->gain), uniform(zone->inward), zone->surge * share);
 }
 
 /* Pa above the background. */
@@ -259,12 +262,14 @@ WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocit
             speed = select(min(to_side, to_rear) < way, zero, speed);
             way = min(way, min(to_side, to_rear));
         }
-        mask refused = intrudes & (speed >= min(ZONE->surge, zero));
+        mask refused = intrudes & (speed >= 0.0f);
         position = add_scaled(position, out, select(refused, way + 0.02f * scene->spacing, zero));
         velocity = add_scaled(velocity, out, select(refused, max(speed - dot(velocity, out), zero), zero));
-        taken = intrudes & (speed < min(ZONE->surge, zero));
+        taken = intrudes & (speed < 0.0f);
     }
-    mask stays = taken | (mine & (in_frame(ZONE, position).behind > 0.0f));
+    /* Without some slack, slow water at an outlet would be counted out and in again at every step. */
+    float slack = ZONE->given == PRESSURE_GIVEN ? 0.1f * scene->spacing : 0;
+    mask stays = taken | (mine & (in_frame(ZONE, position).behind > -slack));
     put(position, position);
     put(velocity, velocity);
     put(in_zone, select(stays, 1.0f, zero));

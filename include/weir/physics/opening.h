@@ -278,7 +278,9 @@ WEIR_UNUSED static void fill_table(weir_host *host, double time)
         host->fail(host, "out of memory");
         return;
     }
-    for (int lane = 0; lane < self->zone.lanes[0] * self->zone.lanes[1]; lane++) {
+    int lanes = self->zone.lanes[0] * self->zone.lanes[1];
+    self->zone.mean_speed = 0;
+    for (int lane = 0; lane < lanes; lane++) {
         double velocity[3] = {self->zone.inward[0], self->zone.inward[1], self->zone.inward[2]}, pressure[3] = {0};
         if (self->velocity.given)
             evaluate_in_lane(host, self->velocity, lane, time, velocity);
@@ -286,6 +288,9 @@ WEIR_UNUSED static void fill_table(weir_host *host, double time)
             evaluate_in_lane(host, self->pressure, lane, time, pressure);
         for (int k = 0; k < LANE_VALUES; k++)
             table[lane * LANE_VALUES + k] = (float)(k < 3 ? velocity[k] : pressure[0]);
+        const float *inward = self->zone.inward;
+        self->zone.mean_speed +=
+            (float)(fabs(velocity[0] * inward[0] + velocity[1] * inward[1] + velocity[2] * inward[2]) / lanes);
     }
     self->zone.table = (const float *)host->upload(host, 0, table, table_bytes(&self->zone));
     free(table);
