@@ -40,6 +40,7 @@ WEIR_FIELD(real, seen_pressure, WEIR_SCRATCH); /* Pa above the background */
 WEIR_FIELD(real, contact, WEIR_SCRATCH);       /* sum V W over the free water, and with its pressure and lag */
 WEIR_FIELD(real, contact_pressure, WEIR_SCRATCH);
 WEIR_FIELD(real, contact_lag, WEIR_SCRATCH); /* by how much the water is slower inwards than the zone */
+WEIR_FIELD(real, crowded, WEIR_SCRATCH);     /* 1 if it has run into a particle further in */
 WEIR_FIELD(real, departed, WEIR_SCRATCH);
 
 typedef struct zone_place {
@@ -151,9 +152,9 @@ WEIR_INLINE vector velocity_under_pressure(const weir_scene *scene, const buffer
 /* The water's values, unchanged along the normal but for its weight, and to first order across it: a plain mean would
  * flatten a profile at walls and surfaces. */
 WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position, velocity), NEIGHBOURS(standing, velocity, pressure),
-          WRITES(seen_velocity, seen_pressure, contact, contact_pressure, contact_lag))
+          WRITES(seen_velocity, seen_pressure, contact, contact_pressure, contact_lag, crowded))
 {
-    real touch = zero, touch_pressure = zero, lag = zero,
+    real touch = zero, touch_pressure = zero, lag = zero, crowded = zero,
          datum = splat(scene->hydrostatic * scene->background_pressure);
     mask held = own(in_zone) > 0.0f;
     if (any(held)) {
@@ -165,6 +166,8 @@ WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position, velocity), NEIGHB
             sum += weight, touch += of_free;
             touch_pressure += of_free * (other(pressure, n) - datum);
             lag += of_free * dot(subtract(own(velocity), other(velocity, n)), uniform(ZONE->inward));
+            crowded =
+                select((n.distance < 0.6f * scene->spacing) & (dot(n.r, uniform(ZONE->inward)) < 0.0f), 1.0f, crowded);
             centroid = add_scaled(centroid, sideways(n.r), weight);
             spread = matrix_add_outer(spread, scale(sideways(n.r), weight), sideways(n.r));
         }
@@ -188,6 +191,7 @@ WEIR_PASS(continue_water, WEIR_FLUID, READS(in_zone, position, velocity), NEIGHB
     }
     put(contact, select(held, touch, zero));
     put(contact_pressure, select(held, touch_pressure, zero));
+    put(crowded, select(held, crowded, zero));
     put(contact_lag, select(held, lag, zero));
 }
 
@@ -278,7 +282,7 @@ WEIR_PASS(lead_particles, WEIR_FLUID, READS(in_zone, standing, position, velocit
 }
 
 /* Past the rear, over the level, behind a solid, or at the start in a nozzle's way. */
-WEIR_PASS(find_departed, WEIR_FLUID, READS(in_zone, standing, position), WRITES(in_zone, departed))
+WEIR_PASS(find_departed, WEIR_FLUID, READS(in_zone, standing, position, crowded), WRITES(in_zone, departed))
 {
     zone_place at = in_frame(ZONE, own(position));
     mask beyond = (at.behind >
@@ -286,6 +290,8 @@ WEIR_PASS(find_departed, WEIR_FLUID, READS(in_zone, standing, position), WRITES(
                   (at.height > ZONE->level + 0.5f * scene->spacing);
     if (ZONE->covers && any(own(in_zone) > 0.0f))
         beyond = beyond | (look_up_in(ZONE->covers, 1, ZONE, at) > 0.5f);
+    if (ZONE->given == PRESSURE_GIVEN) /* no pressure parts held particles, and a heap of them would dam the water */
+        beyond = beyond | (own(crowded) > 0.0f);
     mask gone = (own(in_zone) > 0.0f) & beyond;
     if (ZONE->emptied)
         gone = gone | ((own(standing) == WEIR_INSIDE) & lies_in_zone(scene, ZONE, at));
