@@ -85,7 +85,7 @@ if (name eq 'cylinder') {
 if (name eq 'vortex-street') {
     set xlabel 'time, s'; set ylabel 'coefficient'; set key horizontal
     plot [0:4.5][-1.5:4.5] curve(1, 'drag') title 'drag', curve(1, 'lift') title 'lift', \
-        3.23 linestyle 10 linewidth 0.8 title 'reference peaks', 1 linestyle 10 linewidth 0.8 notitle
+        3.23 linestyle 10 linewidth 0.8 title 'reference', 1 linestyle 10 linewidth 0.8 notitle
 }
 if (name eq 'weir') {
     set xlabel 'x, m'; set ylabel 'y, m'; set size ratio -1; set key top right
