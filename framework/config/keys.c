@@ -225,7 +225,8 @@ static const case_key water_keys[] = {
     KEY("pressure", FORMULA, pressure, "auto", "", "At the start; `auto` is hydrostatic if it rests on something",
         .choices = "auto|hydrostatic|zero"),
 };
-TABLE(water, "[water.NAME]", "A body of water. At least one is required. It also takes the keys of shapes.");
+TABLE(water, "[water.NAME]",
+      "A body of water. Without an inlet, at least one is required. It also takes the keys of shapes.");
 
 #undef RECORD
 #define RECORD case_probe
