@@ -3,7 +3,7 @@
 #include "geometry/sets.h"
 #include "geometry/wall_sites.h"
 
-enum { MOST_CORNERS = 10 };
+enum { MOST_CORNERS = 10, BATCH_POINTS = 256 };
 
 /* A convex piece of a face; a segment in 2D. */
 typedef struct piece {
@@ -19,8 +19,21 @@ typedef struct cover {
     LIST(piece) pieces;    /* a stack: the halves of a share lie above it */
     site_list sites;
     float spacing, depth;
+    const communicator *ranks;
+    uint32_t batch;
+    size_t batch_start; /* where its pieces start on the stack; SIZE_MAX between batches */
     weir_error *error;
 } cover;
+
+/* Whether this rank has a hand in the share that starts at `first`. The largest shares of few points are batches. */
+static bool takes_part(cover *work, size_t first, double points)
+{
+    if (first <= work->batch_start) {
+        work->batch_start = points <= BATCH_POINTS ? first : SIZE_MAX;
+        work->batch += points <= BATCH_POINTS;
+    }
+    return work->batch_start == SIZE_MAX || is_own_batch(work->ranks, work->batch);
+}
 
 /* What lies below `level` along `axis`. */
 static piece clipped(const piece *whole, point axis, float level)
@@ -153,7 +166,8 @@ static void add_site(cover *work, const patch_share *share)
                       .depth = work->depth,
                       .volume = (float)share->area * work->spacing,
                       .body = face->body,
-                      .lid = face->lid};
+                      .lid = (int8_t)face->lid,
+                      .batch = work->batch};
     /* Near a convex edge, a site behind one face would lie close under the other. A thin wall's screen hides it. */
     wall_measure nearest = part_distance(work->shapes->walls, work->part, site.position, work->depth);
     bool exposed = work->depth > 0 && nearest.distance > -0.75f * work->depth;
@@ -180,7 +194,7 @@ static void push_below(cover *work, size_t first, size_t end, point axis, float 
  * The grid stays regular round the foot of a solid, where the cells hold what is left of them. */
 static void cover_grid(cover *work, const patch_share *side, cell_block block, size_t first)
 {
-    size_t end = work->pieces.count;
+    size_t end = takes_part(work, first, block_cells(block)) ? work->pieces.count : first;
     if (first < end && block_cells(block) == 1) {
         patch_share cell = measure_share(work, first);
         if (cell.area >= 0.1 * work->spacing * work->spacing)
@@ -222,6 +236,10 @@ static void cover_share(cover *work, size_t first, double count)
         bool rectangle = fabs(share.size[0] * share.size[1] / share.area - 1) < 0.01 && share.size[2] == 0;
         count = rectangle ? rows_in(work, share.size[0]) * rows_in(work, share.size[1])
                           : fmax(floor(share.area / pow(work->spacing, work->shapes->view.dimension - 1) + 0.501), 1);
+    }
+    if (!takes_part(work, first, count)) {
+        work->pieces.count = first;
+        return;
     }
     int axis = share.size[1] > 1.001f * share.size[0];
     axis = share.size[2] > 1.001f * share.size[axis] ? 2 : axis;
@@ -301,9 +319,10 @@ static void cover_patches(cover *work)
     }
 }
 
-site_list geometry_cover(const geometry *shapes, double spacing, double depth, weir_error *error)
+site_list geometry_cover(const geometry *shapes, const communicator *ranks, double spacing, double depth,
+                         weir_error *error)
 {
-    cover work = {.shapes = shapes, .spacing = (float)spacing, .depth = (float)depth, .error = error};
+    cover work = {.shapes = shapes, .spacing = (float)spacing, .depth = (float)depth, .ranks = ranks, .error = error};
     if (sites_affordable(shapes, pow(fmax(spacing, 0), shapes->view.dimension - 1), spacing, error))
         cover_patches(&work);
     free(work.pieces.items);

@@ -227,23 +227,28 @@ static cell_block lay_lattice(lattice *grid)
     return block;
 }
 
-static bool fill_part(lattice *grid, site_list *sites)
+/* Each task is a batch. `batch` counts on from part to part. */
+static bool fill_part(lattice *grid, const communicator *ranks, uint32_t *batch, site_list *sites)
 {
     SCOPED task_list tasks = {0};
     bool made = visit(grid, lay_lattice(grid), unknown, &tasks, NULL);
 #pragma omp parallel for schedule(dynamic)
     for (size_t k = 0; k < tasks.count; k++)
-        tasks.items[k].failed = !visit(grid, tasks.items[k].block, unknown, NULL, &tasks.items[k]);
+        if (is_own_batch(ranks, *batch + k))
+            tasks.items[k].failed = !visit(grid, tasks.items[k].block, unknown, NULL, &tasks.items[k]);
     FOR_ITEMS (task, tasks) {
         made = made && !task->failed;
-        for (size_t k = 0; made && k < task->sites.count; k++)
+        for (size_t k = 0; made && k < task->sites.count; k++) {
+            task->sites.items[k].batch = *batch;
             made = list_push(*sites, task->sites.items[k], NULL);
+        }
         free(task->sites.items);
+        ++*batch;
     }
     return made;
 }
 
-site_list geometry_fill(const geometry *shapes, double depth, weir_error *error)
+site_list geometry_fill(const geometry *shapes, const communicator *ranks, double depth, weir_error *error)
 {
     double spacing = shapes->description->spacing;
     if (!(depth > 0 && depth <= 1.001 * DEEPEST_FILL * spacing))
@@ -253,9 +258,10 @@ site_list geometry_fill(const geometry *shapes, double depth, weir_error *error)
     /* A layer that lies exactly at the depth is left out whole, whatever the rounding. */
     float filled = (float)(depth - 2e-3 * spacing);
     site_list list = {0};
+    uint32_t batch = 0;
     FOR_ITEMS (part, shapes->walls->parts) {
         lattice grid = {shapes, part, shapes->host_bodies[part->group].wetted, .depth = filled};
-        if (grid.wetted >= 0 && !has_failed(error) && !fill_part(&grid, &list))
+        if (grid.wetted >= 0 && !has_failed(error) && !fill_part(&grid, ranks, &batch, &list))
             fail(error, WEIR_FAILED, "out of memory after %zu wall particles", list.count);
     }
     return sites_finish(shapes, list, filled, error);

@@ -102,10 +102,12 @@ bool geometry_water(const geometry *shapes, const communicator *ranks, water_lat
 
 /* Sites that fill the walls to `depth`, or that cover their surface `spacing` apart and `depth` behind it. Consecutive
  * sites lie close together, and the order is fixed. They go on past periodic faces by the largest depth that a fill
- * may have, 8 spacings. The caller frees them, even after a failure. */
+ * may have, 8 spacings. The ranks take turns at batches of them, and do not communicate. The caller frees them, even
+ * after a failure. */
 typedef LIST(wall_site) site_list;
-site_list geometry_fill(const geometry *shapes, double depth, weir_error *error);
-site_list geometry_cover(const geometry *shapes, double spacing, double depth, weir_error *error);
+site_list geometry_fill(const geometry *shapes, const communicator *ranks, double depth, weir_error *error);
+site_list geometry_cover(const geometry *shapes, const communicator *ranks, double spacing, double depth,
+                         weir_error *error);
 
 /* The walls as posed now, for pictures: `dimension` corners a face, three coordinates a corner, in the user's
  * coordinates, without open faces or periodic copies. The caller frees both arrays, even after a failure. */

@@ -44,9 +44,12 @@ typedef struct wall_site {
     float depth;  /* the distance to it */
     float volume; /* m^dimension; for a cover, its area times the spacing */
     int32_t body;
-    int32_t lid; /* whether that surface is a lid */
-    int32_t screen,
-        side; /* in a thin wall: the screen's face, and 1 or -1 for the side that it serves; else side = 0 */
+    int32_t screen; /* in a thin wall: the screen's face */
+    int8_t side;    /* there, 1 or -1 for the side that it serves; else 0 */
+    int8_t lid;     /* whether that surface is a lid */
+    /* One rank alone makes them by ascending `copy`, and then `batch`. */
+    uint16_t copy;  /* 0 unless it is a periodic copy, or a thin wall's second side */
+    uint32_t batch; /* of sites that one rank makes together */
 } wall_site;
 
 /* How a particle lies to the nearest screen. */

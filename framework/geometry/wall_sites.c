@@ -1,5 +1,8 @@
 #include "geometry/wall_sites.h"
 
+/* A site's `copy` has five bits for each axis, and one above them for a second side. */
+enum { PERIOD_BITS = 5, SECOND_SIDE = 1 << 3 * PERIOD_BITS };
+
 bool sites_affordable(const geometry *shapes, double area_of_each, double spacing, weir_error *error)
 {
     const double most = 1e8;
@@ -28,6 +31,7 @@ static void repeat_sites(const geometry *shapes, site_list *list, int axis, weir
         for (size_t k = 0; periods != 0 && k < count; k++) {
             wall_site site = list->items[k];
             site.position = point_along(site.position, axis_direction(axis), 2 * half * periods);
+            site.copy |= (uint16_t)((periods + most + 1) << axis * PERIOD_BITS);
             if (body_repeats(shapes, site.body) && fabsf(coordinate(site.position, axis)) < half + margin)
                 list_push(*list, site, error);
         }
@@ -42,7 +46,7 @@ void site_face_water(wall_site *site, const wall_view *wetted, face_hit nearest,
     if (nearest.feature == FEATURE_INSIDE || site->depth < 0.01f * cell_radius ||
         face_height(face, site->position) > 0.9f * site->depth)
         site->normal = face->normal;
-    site->lid = face->lid && point_dot(site->normal, face->normal) > 0.999f;
+    site->lid = (int8_t)(face->lid && point_dot(site->normal, face->normal) > 0.999f);
 }
 
 /* Turns a site to the nearest water on one side of a screen. False if there is none within `depth`. */
@@ -57,7 +61,7 @@ static bool turn_to_side(const wall_view *wetted, int32_t part, const wall_face 
     }
     if (best.face >= 0)
         site_face_water(site, wetted, best, wetted->spacing / 2);
-    site->side = side;
+    site->side = (int8_t)side;
     return best.face >= 0;
 }
 
@@ -105,6 +109,7 @@ static void split_at_screens(const geometry *shapes, site_list *sites, float dep
             stretch_site(wetted, &back, thickness);
         }
         sites->items[k] = front;
+        back.copy |= SECOND_SIDE;
         list_push(*sites, back, error);
     }
 }

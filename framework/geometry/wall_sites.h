@@ -4,6 +4,11 @@
 
 #include "geometry/bodies.h"
 
+static inline bool is_own_batch(const communicator *ranks, size_t batch)
+{
+    return batch % (size_t)ranks->size == (size_t)ranks->rank;
+}
+
 /* Refuses too many sites, before they are made. Each takes so much of the wetted surface. */
 bool sites_affordable(const geometry *shapes, double area_of_each, double spacing, weir_error *error);
 /* Whether a body's sites are made for one period and then repeated. */

@@ -25,8 +25,9 @@ static void upload_sites(wall_sites *sites, double cover_spacing, double depth)
     release(run, &sites->table);
     if (failed(run))
         return;
-    SCOPED site_list made = cover_spacing > 0 ? geometry_cover(sites->shapes, cover_spacing, depth, &run->error)
-                                              : geometry_fill(sites->shapes, depth, &run->error);
+    SCOPED site_list made = cover_spacing > 0
+                                ? geometry_cover(sites->shapes, &single_rank, cover_spacing, depth, &run->error)
+                                : geometry_fill(sites->shapes, &single_rank, depth, &run->error);
     if (!failed(run) && order_sites(made.items, made.count, run->summary.dimension, run->scene.spacing, &run->error))
         upload(run, &sites->table, made.items, made.count * sizeof *made.items);
 }

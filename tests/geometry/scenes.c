@@ -96,13 +96,13 @@ static site_set summed(site_list list, const weir_error *error)
 site_set scene_fill(double depth)
 {
     weir_error error = {0};
-    return summed(geometry_fill(scene.shapes, depth, &error), &error);
+    return summed(geometry_fill(scene.shapes, &single_rank, depth, &error), &error);
 }
 
 site_set scene_cover(double spacing, double depth)
 {
     weir_error error = {0};
-    return summed(geometry_cover(scene.shapes, spacing, depth, &error), &error);
+    return summed(geometry_cover(scene.shapes, &single_rank, spacing, depth, &error), &error);
 }
 
 point scene_point(double x, double y, double z)

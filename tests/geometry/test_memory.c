@@ -31,8 +31,8 @@ static bool make_everything(weir_case *description, weir_error *error)
     water_lattice water = {0};
     geometry *shapes = geometry_create(description, (weir_log){0}, error);
     if (shapes && geometry_water(shapes, &single_rank, &water, error)) {
-        free(geometry_fill(shapes, 0.2, error).items);
-        free(geometry_cover(shapes, 0.1, 0, error).items);
+        free(geometry_fill(shapes, &single_rank, 0.2, error).items);
+        free(geometry_cover(shapes, &single_rank, 0.1, 0, error).items);
     }
     free(water.sites);
     geometry_free(shapes);

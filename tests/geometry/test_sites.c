@@ -233,9 +233,9 @@ static void too_many_sites_are_refused_before_they_are_made(void **state)
     (void)state;
     geometry *shapes = open_scene(3, 0.001, DROP_3D "[tank]\nmin = 0 0 0\nmax = 100 100 100\n");
     weir_error filling = {0}, covering = {0};
-    assert_null(geometry_fill(shapes, 0.002, &filling).items);
+    assert_null(geometry_fill(shapes, &single_rank, 0.002, &filling).items);
     assert_contains(filling.message, "about 1.2e+11 particles");
-    assert_null(geometry_cover(shapes, 0.001, 0, &covering).items);
+    assert_null(geometry_cover(shapes, &single_rank, 0.001, 0, &covering).items);
     assert_int_equal(covering.status, WEIR_BAD_INPUT);
 }
 
