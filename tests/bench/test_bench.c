@@ -39,7 +39,10 @@ static void the_default_set_is_the_one_listed_and_its_rows_add_up(void **state)
 {
     (void)state;
     assert_int_equal(everything.status, 0);
-    assert_null(strstr(everything.errors, "warning"));
+    /* The iterative solvers miss their tolerance in the vortex, and say so. No other case warns. */
+    assert_true(!strstr(everything.errors, "warning") ||
+                strstr(everything.errors, "warning") > strstr(everything.errors, "] vortex-dfsph"));
+    assert_null(strstr(strstr(everything.errors, "] light"), "warning"));
     assert_contains(everything.output, "small versions");
     int rows = 0;
     for (const char *line = run_command("weir bench --list").output; *line; line = strchr(line, '\n') + 1) {
@@ -55,7 +58,7 @@ static void the_default_set_is_the_one_listed_and_its_rows_add_up(void **state)
                         of(name, "solver_share"),
                     1, 1e-4);
     }
-    assert_int_equal(rows, 17);
+    assert_int_equal(rows, 32);
 }
 
 static void each_case_runs_what_it_names(void **state)
@@ -77,6 +80,72 @@ static void each_case_runs_what_it_names(void **state)
     assert_near(of("support-constant", "smoothing_share"), 0, 0);
     assert_true(of("support-count", "neighbours_mean") > of("support-constant", "neighbours_mean"));
     assert_near(of("dam-mirror", "particles"), 41 * 41, 0);
+}
+
+static const char *const solvers[] = {"wcsph", "consistent", "dfsph", "iisph", "pcisph", NULL};
+
+static void whole_flows_lead_and_each_solver_has_its_own_defaults(void **state)
+{
+    (void)state;
+    assert_true(strstr(everything.output, "\ncolumn-pcisph ") < strstr(everything.output, "\nwave-wcsph "));
+    assert_true(strstr(everything.output, "\nvortex-pcisph ") < strstr(everything.output, "\nlight "));
+    for (const char *const *solver = solvers; *solver; solver++) {
+        const char *name = formatted("column-%s", *solver);
+        assert_near(of(name, "end_time"), 0.1, 1e-9);
+        assert_int_equal(isnan(of(name, "iterations_per_step")) != 0, solver < solvers + 2);
+        if (solver > solvers)
+            assert_same(of(name, "seconds_over_base"), of(name, "seconds") / of("column-wcsph", "seconds"));
+    }
+    /* The automatic supports are 2.6 and 2.2 spacings, and light's is 2. */
+    assert_true(of("column-consistent", "neighbours_mean") > 1.3 * of("column-wcsph", "neighbours_mean"));
+    assert_true(of("column-wcsph", "neighbours_mean") > of("light", "neighbours_mean"));
+}
+
+/* The errors of one case's runs, as it told them on the way. Returns how many there were. */
+static int ladder_of(const char *errors, const char *name, double *found)
+{
+    int count = 0;
+    const char *at = strstr(errors, formatted("] %s\n", name)), *end = strstr(at, "weir: [");
+    while ((at = strstr(at + 1, "err by ")) && (!end || at < end))
+        found[count++] = strtod(at + strlen("err by "), NULL) / 100;
+    return count;
+}
+
+static void a_ladder_ends_at_the_first_run_within_the_stated_error(void **state)
+{
+    (void)state;
+    command_result result = run_command("weir bench wave-consistent --threads 1 -o ladder");
+    double errors[8] = {0}, stated = figure("ladder", "wave-consistent", "stated_error");
+    int runs = ladder_of(result.errors, "wave-consistent", errors);
+    assert_in_range(runs, 2, 5);
+    assert_true(errors[runs - 2] > stated && errors[runs - 1] <= stated);
+    assert_near(figure("ladder", "wave-consistent", "velocity_error") / errors[runs - 1], 1, 0.01);
+    assert_same(figure("ladder", "wave-consistent", "seconds_to_error"),
+                figure("ladder", "wave-consistent", "seconds"));
+    assert_null(strstr(result.output, "does not reach"));
+}
+
+/* Against an answer of rest, the error is the speed itself, which falls as exp(-0.08 pi^2 t). */
+static void the_error_is_a_mean_over_time_and_a_share_of_the_starting_speed(void **state)
+{
+    (void)state;
+    assert_int_equal(run_command("weir bench vortex-consistent --quick --threads 1 --set simulation.duration=1 --set "
+                                 "'exact.velocity=0, 0' -o still")
+                         .status,
+                     0);
+    double rate = 0.08 * M_PI * M_PI;
+    assert_near(figure("still", "vortex-consistent", "velocity_error"), (1 - exp(-rate)) / rate, 0.03);
+}
+
+static void a_solver_that_misses_the_stated_error_shows_its_best_run(void **state)
+{
+    (void)state;
+    double errors[8] = {0};
+    assert_int_equal(ladder_of(everything.errors, "vortex-wcsph", errors), 2);
+    assert_near(of("vortex-wcsph", "velocity_error") / fmin(errors[0], errors[1]), 1, 0.01);
+    assert_near(of("vortex-wcsph", "particles"), errors[0] < errors[1] ? 20 * 20 : 30 * 30, 0);
+    assert_true(isnan(of("vortex-wcsph", "seconds_to_error")));
+    assert_contains(everything.output, "does not reach");
 }
 
 static void the_way_to_the_splash_is_not_counted(void **state)
@@ -147,6 +216,7 @@ static void bad_input_runs_nothing_and_keeps_earlier_results(void **state)
                                        {"--yardstick 8.7,0", "two speeds"},
                                        {"--force --set kernel.suport=3", "support"},
                                        {"--force --set water.column.min=1", "water.column"},
+                                       {"--force wave-wcsph --set exact.velocity=none", "[exact]"},
                                        {"light", "--force"}};
     for (size_t k = 0; k < sizeof mistakes / sizeof *mistakes; k++) {
         command_result result = run_command("weir bench --quick -o all %s", mistakes[k][0]);
@@ -159,13 +229,18 @@ static void bad_input_runs_nothing_and_keeps_earlier_results(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_set_is_the_one_listed_and_its_rows_add_up),
-                                       cmocka_unit_test(each_case_runs_what_it_names),
-                                       cmocka_unit_test(the_way_to_the_splash_is_not_counted),
-                                       cmocka_unit_test(ratios_are_of_the_right_figures),
-                                       cmocka_unit_test(a_small_case_does_not_inherit_the_peak_of_a_large_one),
-                                       cmocka_unit_test(cases_are_chosen_by_name_or_pattern_and_bring_their_base),
-                                       cmocka_unit_test(a_case_that_fails_costs_only_its_row),
-                                       cmocka_unit_test(bad_input_runs_nothing_and_keeps_earlier_results)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_default_set_is_the_one_listed_and_its_rows_add_up),
+        cmocka_unit_test(each_case_runs_what_it_names),
+        cmocka_unit_test(whole_flows_lead_and_each_solver_has_its_own_defaults),
+        cmocka_unit_test(a_ladder_ends_at_the_first_run_within_the_stated_error),
+        cmocka_unit_test(the_error_is_a_mean_over_time_and_a_share_of_the_starting_speed),
+        cmocka_unit_test(a_solver_that_misses_the_stated_error_shows_its_best_run),
+        cmocka_unit_test(the_way_to_the_splash_is_not_counted),
+        cmocka_unit_test(ratios_are_of_the_right_figures),
+        cmocka_unit_test(a_small_case_does_not_inherit_the_peak_of_a_large_one),
+        cmocka_unit_test(cases_are_chosen_by_name_or_pattern_and_bring_their_base),
+        cmocka_unit_test(a_case_that_fails_costs_only_its_row),
+        cmocka_unit_test(bad_input_runs_nothing_and_keeps_earlier_results)};
     return cmocka_run_group_tests(tests, run_everything, NULL);
 }

@@ -1,4 +1,4 @@
-/* weir bench: chooses cases, times them one after another, and prints their table. */
+/* weir bench: chooses cases, times them one after another, and prints their tables. */
 #include "bench/bench.h"
 
 #include "shared/command/memory.h"
@@ -88,16 +88,38 @@ static const char *conditions(const bench_plan *plan, const char *hardware)
     return text;
 }
 
-static void print_table(const bench_plan *plan, const sheet *table, const char *hardware)
+/* The rows of one kind start at `first`. Returns the row after them. */
+static size_t print_kind(const bench_plan *plan, const sheet *table, size_t first, benchmark_kind kind)
 {
-    printf("%s\n\n", conditions(plan, hardware));
-    sheet_print(table, stdout);
-    const char *gap = "\n";
-    for (size_t k = 0; k < benchmark_count; k++)
-        if (plan->chosen[k] && benchmarks[k].base) {
-            printf("%sThe base of %s is %s.\n", gap, benchmarks[k].name, benchmarks[k].base);
-            gap = "";
-        }
+    const char *notes = "";
+    size_t end = first;
+    bool missed = false;
+    for (const benchmark *which = benchmarks; which < benchmarks + benchmark_count; which++) {
+        if (!plan->chosen[which - benchmarks] || which->kind != kind)
+            continue;
+        if (which->base)
+            notes = phrase("%sThe base of %s is %s.\n", notes, which->name, which->base);
+        missed |= figures_missed(&table->rows[end++]);
+    }
+    if (missed)
+        notes = phrase(
+            "%sA solver with no time to reach the stated error does not reach it: its row is its best run.\n", notes);
+    if (end > first) {
+        printf("\n%s\n\n", kind == WHOLE_FLOW ? "Whole flows"
+                           : kind == TO_ERROR ? "Time to a stated error"
+                                              : "Parts and stretches of a run");
+        figures_print(table, first, end - first, kind, plan->line->device);
+        printf("%s%s", *notes ? "\n" : "", notes);
+    }
+    return end;
+}
+
+static void print_tables(const bench_plan *plan, const sheet *table, const char *hardware)
+{
+    printf("%s\n", conditions(plan, hardware));
+    size_t row = print_kind(plan, table, 0, WHOLE_FLOW);
+    row = print_kind(plan, table, row, TO_ERROR);
+    print_kind(plan, table, row, ONE_PART);
     fflush(stdout);
 }
 
@@ -110,16 +132,18 @@ static bool time_cases(const bench_plan *plan, const weir_catalog *catalog, shee
         if (!plan->chosen[k])
             continue;
         command_say(WEIR_NOTE, "[%zu/%zu] %s", table->row_count + 1, plan->count, which->name);
-        timing taken = time_benchmark(which, plan->configs[k], catalog, plan->line);
+        timing taken = which->kind == TO_ERROR
+                           ? time_to_error(which, plan->configs[k], catalog, plan->line, plan->quick)
+                           : time_benchmark(which, plan->configs[k], catalog, plan->line);
         if (taken.error.status == WEIR_BAD_INPUT && !table->row_count)
             return command_fail(error, WEIR_BAD_INPUT, "%s: %s", which->name, taken.error.message);
-        if (taken.error.status == WEIR_OK)
+        if (taken.error.status == WEIR_OK && which->kind != TO_ERROR)
             command_say(WEIR_NOTE, "      %.3g million particle-steps a second", timing_throughput(&taken) / 1e6);
         if (*taken.hardware)
             hardware = phrase("%s", taken.hardware);
         figures_add(table, which, phrase("%s; %s", which->summary, conditions(plan, hardware)), &taken, plan->unit);
     }
-    print_table(plan, table, hardware);
+    print_tables(plan, table, hardware);
     return true;
 }
 
@@ -128,7 +152,7 @@ static void run_plan(bench_plan *plan, weir_error *error)
     const command_line *line = plan->line;
     weir_catalog *catalog = command_catalog(line, error);
     output_folder folder = {line->output, ".weir-bench", error};
-    sheet table = figures_start(line->device);
+    sheet table = figures_start();
     if (catalog && prepare_cases(plan, catalog, error) &&
         (!folder.path || folder_is_free(&folder, line->force, (const char *[]){"bench.csv", NULL})) &&
         time_cases(plan, catalog, &table, error) && folder.path && folder_claim(&folder) &&
@@ -154,7 +178,7 @@ int command_bench(int argc, char **argv)
         {0}};
     command_syntax syntax = {"[BENCHMARK...]",
                              "Times the named cases, or the device's default set, which takes a few minutes.\n"
-                             "Prints throughput, time by stage and memory, and with -o writes bench.csv.",
+                             "Prints throughput, time to a stated error, stages and memory; -o writes bench.csv.",
                              0,
                              SIZE_MAX,
                              TAKES_ALL & ~TAKES_RESUME,

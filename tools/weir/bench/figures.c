@@ -29,6 +29,10 @@ enum {
     SETUP_SECONDS,
     YARDSTICK_SPEED,
     YARDSTICK_TIME,
+    TIME_OVER_BASE,
+    STATED_ERROR,
+    VELOCITY_ERROR,
+    SECONDS_TO_ERROR,
     FIGURE_COUNT
 };
 
@@ -52,19 +56,63 @@ static const sheet_column columns[FIGURE_COUNT] = {
     [UNCONVERGED] = {.name = "unconverged"},
     [COMPRESSION] = {"mean_compression", "compression", "%", "", 100, 3, IN_TERMINAL},
     [PEAK_BYTES] = {"peak_bytes_per_particle", "peak", "B each", "", 1, 0, IN_TERMINAL},
-    [DEVICE_BYTES] = {"device_bytes_per_particle", "device", "B each", "", 1, 0, IN_CSV},
+    [DEVICE_BYTES] = {"device_bytes_per_particle", "device", "B each", "", 1, 0, IN_TERMINAL},
     [SETUP_SECONDS] = {.name = "setup_seconds"},
     [YARDSTICK_SPEED] = {"speed_in_yardsticks", "speed", "/ Y", "", 1, 2, IN_TERMINAL},
     [YARDSTICK_TIME] = {"seconds_times_yardstick", "time x Y2", "M", "", 1e-6, -3, IN_TERMINAL},
+    [TIME_OVER_BASE] = {"seconds_over_base", "time", "/ base", "", 1, 2, IN_TERMINAL},
+    [STATED_ERROR] = {"stated_error", "stated", "%", "", 100, -2, IN_TERMINAL},
+    [VELOCITY_ERROR] = {"velocity_error", "error", "%", "", 100, -2, IN_TERMINAL},
+    [SECONDS_TO_ERROR] = {"seconds_to_error", "to reach it", "s", "", 1, -3, IN_TERMINAL},
 };
 
-sheet figures_start(const char *device)
+sheet figures_start(void)
 {
     sheet table = {.columns = new_array(FIGURE_COUNT, sizeof *columns), .column_count = FIGURE_COUNT};
     memcpy(table.columns, columns, sizeof columns);
-    if (strcmp(device, "cpu") != 0)
-        table.columns[DEVICE_BYTES].shown = IN_TERMINAL;
     return table;
+}
+
+/* The kinds of case whose table has room for a figure. */
+static unsigned kinds_showing(int figure)
+{
+    switch (figure) {
+    case PARTICLES:
+    case THREADS:
+    case STEPS:
+    case SECONDS:
+        return WHOLE_FLOW | TO_ERROR | ONE_PART;
+    case TIME_OVER_BASE:
+        return WHOLE_FLOW;
+    case STATED_ERROR:
+    case VELOCITY_ERROR:
+    case SECONDS_TO_ERROR:
+        return TO_ERROR;
+    case COST:
+    case SMOOTHING_SHARE:
+    case REBUILD_SPEED:
+    case PEAK_BYTES:
+    case DEVICE_BYTES:
+        return ONE_PART;
+    default:
+        return WHOLE_FLOW | ONE_PART;
+    }
+}
+
+void figures_print(const sheet *table, size_t first, size_t count, benchmark_kind kind, const char *device)
+{
+    sheet_column shown[FIGURE_COUNT];
+    for (int figure = 0; figure < FIGURE_COUNT; figure++) {
+        shown[figure] = columns[figure];
+        if (!(kinds_showing(figure) & kind) || (figure == DEVICE_BYTES && strcmp(device, "cpu") == 0))
+            shown[figure].shown = IN_CSV;
+    }
+    sheet_print(&(sheet){shown, table->rows + first, FIGURE_COUNT, .row_count = count}, stdout);
+}
+
+bool figures_missed(const sheet_row *row)
+{
+    return row->values[VELOCITY_ERROR] > row->values[STATED_ERROR];
 }
 
 static void fill_measured(double *figures, const timing *taken)
@@ -91,6 +139,7 @@ static void fill_measured(double *figures, const timing *taken)
     }
     figures[NEIGHBOURS] = taken->neighbours;
     figures[COMPRESSION] = taken->compression;
+    figures[VELOCITY_ERROR] = taken->velocity_error;
     figures[PEAK_BYTES] = taken->peak_bytes / figures[PARTICLES];
     figures[DEVICE_BYTES] = (double)after->memory_bytes / figures[PARTICLES];
     figures[SETUP_SECONDS] = after->setup_seconds;
@@ -107,8 +156,15 @@ void figures_add(sheet *table, const benchmark *which, const char *label, const 
     double *figures = row->values;
     fill_measured(figures, taken);
     for (const sheet_row *other = table->rows; which->base && other < row; other++)
-        if (strcmp(other->folder, which->base) == 0)
+        if (strcmp(other->folder, which->base) == 0) {
             figures[COST] = other->values[THROUGHPUT] / figures[THROUGHPUT];
+            if (which->kind == WHOLE_FLOW)
+                figures[TIME_OVER_BASE] = figures[SECONDS] / other->values[SECONDS];
+        }
+    if (which->kind == TO_ERROR) {
+        figures[STATED_ERROR] = which->stated_error;
+        figures[SECONDS_TO_ERROR] = figures_missed(row) ? NAN : figures[SECONDS];
+    }
     if (which->aim == AIM_LIGHT || which->aim == AIM_ENGINEERING)
         figures[YARDSTICK_SPEED] = figures[THROUGHPUT] / (which->aim == AIM_LIGHT ? unit.light : unit.engineering);
     else if (which->aim == AIM_REBUILDS)

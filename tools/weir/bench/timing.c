@@ -3,6 +3,7 @@
 #include "shared/command/memory.h"
 
 #include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,12 +13,21 @@
 
 enum { STEPS_PER_SAMPLE = 10 };
 
+/* NaN if the series has no such column. */
 static double column_of(const weir_simulation *simulation, const double *row, const char *name)
 {
-    size_t column = 0;
-    while (strcmp(weir_series_name(simulation, column), name) != 0)
-        column++;
-    return row[column];
+    for (size_t column = 0; weir_series_name(simulation, column); column++)
+        if (strcmp(weir_series_name(simulation, column), name) == 0)
+            return row[column];
+    return NAN;
+}
+
+/* The root mean square over the particles, in m/s. */
+static double present_speed(weir_simulation *simulation, double *row, weir_error *error)
+{
+    const weir_scene *scene = weir_scene_of(simulation);
+    double mass = (double)weir_summarise(simulation)->present * scene->density * scene->volume;
+    return weir_measure(simulation, row, error) ? sqrt(2 * column_of(simulation, row, "kinetic_energy") / mass) : NAN;
 }
 
 static void step_to(weir_simulation *simulation, double time, weir_error *error)
@@ -33,6 +43,7 @@ static void time_stretch(weir_simulation *simulation, timing *taken)
 {
     const weir_summary *now = weir_summarise(simulation);
     double *row = new_array(weir_series_count(simulation), sizeof *row), sampled_until = now->time;
+    double starting_speed = present_speed(simulation, row, &taken->error);
     taken->before = *now;
     for (bool last = false; !last && weir_step(simulation, now->duration, &taken->error);) {
         int64_t steps = now->steps - taken->before.steps;
@@ -40,12 +51,14 @@ static void time_stretch(weir_simulation *simulation, timing *taken)
         if ((last || steps % STEPS_PER_SAMPLE == 0) && weir_measure(simulation, row, &taken->error)) {
             taken->compression += (now->time - sampled_until) * column_of(simulation, row, "density_error");
             taken->neighbours += (now->time - sampled_until) * column_of(simulation, row, "neighbours_mean");
+            taken->velocity_error += (now->time - sampled_until) * column_of(simulation, row, "velocity_error");
             sampled_until = now->time;
         }
     }
     taken->after = *now;
     taken->compression /= sampled_until - taken->before.time;
     taken->neighbours /= sampled_until - taken->before.time;
+    taken->velocity_error /= (sampled_until - taken->before.time) * starting_speed;
     free(row);
 }
 

@@ -8,29 +8,18 @@
 
 enum { USUAL_LEVELS = 3, MOST_LEVELS = 12 };
 
-/* The number at a checked config's key, or 0 if it has none there. */
-static double number_at(const weir_config *config, const char *key)
-{
-    const char *text = weir_config_get(config, key);
-    return text ? strtod(text + strspn(text, "([ "), NULL) : 0;
-}
-
-/* A fixed time step shrinks with the spacing. `support` may be NULL. */
+/* `support` may be NULL. */
 static bool add_level(job_plan *plan, const job *variant, double factor, const char *support, weir_error *error)
 {
-    double spacing = number_at(variant->config, "simulation.spacing") * factor;
-    double step = number_at(variant->config, "simulation.time_step") * factor;
-    if (number_at(variant->config, "simulation.steps") > 0)
+    if (config_number(variant->config, "simulation.steps") > 0)
         return command_fail(error, WEIR_BAD_INPUT,
                             "%s: simulation.steps would end each spacing at another time; give a duration, and "
                             "steps = none",
                             variant->label);
-    weir_config *config = weir_config_copy(variant->config, error);
-    bool good =
-        config && weir_config_set(config, "simulation.spacing", phrase("%.15g", spacing), "--levels", error) &&
-        (step == 0 || weir_config_set(config, "simulation.time_step", phrase("%.15g", step), "--levels", error)) &&
-        (!support || weir_config_set(config, "kernel.support", support, "--support", error)) &&
-        plan_add(plan, phrase("%s, spacing=%.5g", variant->label, spacing), config, error);
+    weir_config *config = config_refined(variant->config, factor, "--levels", error);
+    bool good = config && (!support || weir_config_set(config, "kernel.support", support, "--support", error)) &&
+                plan_add(plan, phrase("%s, spacing=%.5g", variant->label, config_number(config, "simulation.spacing")),
+                         config, error);
     weir_config_free(config);
     return good;
 }

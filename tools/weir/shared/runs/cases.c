@@ -1,6 +1,7 @@
 /* From a command line to a catalog, a config and a run. */
 #include "shared/runs/cases.h"
 
+#include "shared/command/memory.h"
 #include "shared/command/progress.h"
 #include "shared/compiler/compile.h"
 #include "shared/compiler/sanitizers.h"
@@ -52,6 +53,24 @@ weir_config *command_config(const char *path, const command_line *line, weir_err
         return NULL;
     }
     return config;
+}
+
+double config_number(const weir_config *config, const char *key)
+{
+    const char *text = weir_config_get(config, key);
+    return text ? strtod(text + strspn(text, "([ "), NULL) : 0;
+}
+
+weir_config *config_refined(const weir_config *config, double factor, const char *origin, weir_error *error)
+{
+    double spacing = config_number(config, "simulation.spacing") * factor;
+    double step = config_number(config, "simulation.time_step") * factor;
+    weir_config *finer = weir_config_copy(config, error);
+    if (finer && weir_config_set(finer, "simulation.spacing", phrase("%.15g", spacing), origin, error) &&
+        (step == 0 || weir_config_set(finer, "simulation.time_step", phrase("%.15g", step), origin, error)))
+        return finer;
+    weir_config_free(finer);
+    return NULL;
 }
 
 char *command_folder(const char *path, const command_line *line)
