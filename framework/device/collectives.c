@@ -57,18 +57,23 @@ void exchange_items(runtime *run, const void *send, const size_t *sent, void *re
         run->all_failed = !run->ranks->exchange(send, bytes, receive, bytes + ranks, &run->error);
 }
 
+void *trade_items(runtime *run, const void *send, const size_t *sent, size_t width, size_t *count)
+{
+    SCOPED size_t *received = host_memory(run, (size_t)run->ranks->size, sizeof *received);
+    exchange_items(run, sent, NULL, received, NULL, sizeof *sent);
+    *count = 0;
+    for (int rank = 0; !failed(run) && rank < run->ranks->size; rank++)
+        *count += received[rank];
+    void *items = host_memory(run, *count, width);
+    exchange_items(run, send, sent, items, received, width);
+    *count = failed(run) ? 0 : *count;
+    return items;
+}
+
 void *gather_at_root(runtime *run, const void *mine, size_t bytes, size_t *total)
 {
-    size_t ranks = (size_t)run->ranks->size;
-    SCOPED size_t *received = gather_from_all(run, &bytes, sizeof bytes);
-    SCOPED size_t *sent = host_memory(run, ranks, sizeof *sent);
-    *total = 0;
-    if (!sent)
-        return NULL;
-    sent[0] = bytes;
-    for (size_t rank = 0; rank < ranks; rank++)
-        *total += received[rank] = run->ranks->rank ? 0 : received[rank];
-    void *all = host_memory(run, *total, 1);
-    exchange_items(run, mine, sent, all, received, 1);
-    return all;
+    SCOPED size_t *sent = host_memory(run, (size_t)run->ranks->size, sizeof *sent);
+    if (sent)
+        sent[0] = bytes;
+    return trade_items(run, mine, sent, 1, total);
 }

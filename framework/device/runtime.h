@@ -83,5 +83,7 @@ void *gather_at_root(runtime *run, const void *mine, size_t bytes, size_t *total
 /* Sends sent[rank] items of `width` bytes to each rank, and receives received[rank]. NULL stands for one each. */
 void exchange_items(runtime *run, const void *send, const size_t *sent, void *receive, const size_t *received,
                     size_t width);
+/* The same, where no rank knows what it is to receive. The caller frees the `count` items. */
+void *trade_items(runtime *run, const void *send, const size_t *sent, size_t width, size_t *count);
 
 #endif

@@ -4,6 +4,7 @@
 #include "simulation/simulation.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <sys/random.h>
 #include <zlib.h>
 
@@ -90,23 +91,29 @@ static void put_padding(checkpoint_writer *writer)
     put_bytes(writer, &(uint64_t){0}, padded(writer->bytes) - writer->bytes);
 }
 
-static void put_part(void *user, const char *name, record_part part)
+/* Its padding comes with what follows. */
+static void begin_record(void *user, const char *name, size_t bytes)
 {
     checkpoint_writer *writer = user;
-    record_head head = {strlen(name) + 1, part.columns * part.column_bytes};
+    record_head head = {strlen(name) + 1, bytes};
+    put_padding(writer);
     put_bytes(writer, &head, sizeof head);
     put_bytes(writer, name, head.name_bytes);
     put_padding(writer);
-    for (size_t column = 0; part.bytes && column < part.columns; column++)
-        write_at(writer, writer->bytes + column * part.column_bytes + part.first,
-                 (const char *)part.data + column * part.bytes, part.bytes);
-    writer->bytes += head.data_bytes;
-    put_padding(writer);
+    writer->record = writer->bytes;
+    writer->bytes += bytes;
+}
+
+static void put_stretch(void *user, size_t offset, const void *data, size_t bytes)
+{
+    checkpoint_writer *writer = user;
+    write_at(writer, writer->record + offset, data, bytes);
 }
 
 void checkpoint_put(checkpoint_writer *writer, const char *name, const void *data, size_t bytes)
 {
-    put_part(writer, name, (record_part){data, bytes, 0, bytes, 1});
+    begin_record(writer, name, bytes);
+    put_stretch(writer, 0, data, bytes);
 }
 
 static bool is_sound(const checkpoint_writer *writer, weir_error *error)
@@ -162,7 +169,8 @@ bool checkpoint_end(checkpoint_writer *writer, weir_error *error)
     double so_far = (double)writer->bytes;
     if (ranks->sum(&so_far, 1, error)) {
         writer->bytes = (uint64_t)so_far;
-        simulation_save(writer->simulation, put_part, writer, error);
+        simulation_save(writer->simulation, (record_writer){begin_record, put_stretch, writer}, error);
+        put_padding(writer);
     }
     if (writer->descriptor < 0)
         return false;
@@ -205,12 +213,24 @@ static bool next_record(const checkpoint *saved, size_t *offset, record *found)
     return true;
 }
 
+/* A mapped file's pages count as this process's memory once it has read them. */
+static void set_aside(const void *data, size_t bytes)
+{
+    size_t before = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)data - before, before + bytes, MADV_DONTNEED);
+}
+
 static uint64_t shared_checksum(const checkpoint *saved, size_t end, const communicator *ranks, weir_error *error)
 {
     size_t rank = (size_t)ranks->rank, size = (size_t)ranks->size, from = end * rank / size,
            to = end * (rank + 1) / size;
-    uint64_t mine = carried_on(crc32_z(0, (const Bytef *)saved->data + from, to - from), end - to);
-    return join_tails((file_tail){end, mine}, ranks, error).checksum;
+    uint64_t mine = 0;
+    for (size_t stretch = 1 << 20; from < to; from += stretch) {
+        stretch = stretch < to - from ? stretch : to - from;
+        mine = crc32_z(mine, (const Bytef *)saved->data + from, stretch);
+        set_aside(saved->data + from, stretch);
+    }
+    return join_tails((file_tail){end, carried_on(mine, end - to)}, ranks, error).checksum;
 }
 
 const char *checkpoint_fault(const checkpoint *saved, const communicator *ranks, weir_error *error)
@@ -245,6 +265,11 @@ const void *checkpoint_get(void *saved, const char *name, size_t *bytes)
         }
     *bytes = 0;
     return NULL;
+}
+
+bool checkpoint_restore(checkpoint *saved, weir_simulation *simulation, weir_error *error)
+{
+    return simulation_restore(simulation, (record_reader){checkpoint_get, set_aside, saved}, error);
 }
 
 bool checkpoint_open(checkpoint *saved, const output_folder *folder, const communicator *ranks, weir_error *error)

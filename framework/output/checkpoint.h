@@ -13,7 +13,7 @@ typedef struct checkpoint_writer {
     const char *name;
     char draft[PATH_MAX];
     int descriptor, failure;    /* the first errno */
-    uint64_t bytes;             /* of the file so far */
+    uint64_t bytes, record;     /* of the file so far; where the latest record's data start */
     uint64_t checksum, checked; /* this rank's part in the CRC of the file's first `checked` bytes */
 } checkpoint_writer;
 
@@ -36,6 +36,7 @@ typedef struct refusal {
 const char *checkpoint_fault(const checkpoint *saved, const communicator *ranks, weir_error *error);
 /* Maps the folder's checkpoint, and refuses one with a fault. Unmap it even then. */
 bool checkpoint_open(checkpoint *saved, const output_folder *folder, const communicator *ranks, weir_error *error);
-const void *checkpoint_get(void *saved, const char *name, size_t *bytes); /* a record_reader */
+const void *checkpoint_get(void *saved, const char *name, size_t *bytes); /* NULL if there is no such record */
+bool checkpoint_restore(checkpoint *saved, weir_simulation *simulation, weir_error *error);
 
 #endif

@@ -309,3 +309,9 @@ bool file_commit(const output_folder *folder, const char *name, FILE *file, weir
     unlinkat(folder->descriptor, partial_name(name).text, 0);
     return false;
 }
+
+void file_abandon(const output_folder *folder, const char *name, FILE *file)
+{
+    fclose(file);
+    unlinkat(folder->descriptor, partial_name(name).text, 0);
+}

@@ -72,6 +72,7 @@ bool folder_flush(const output_folder *folder, const char *name, weir_error *err
  * One file of a folder can be under way at a time. */
 FILE *file_begin(const output_folder *folder, const char *name, weir_error *error);
 bool file_commit(const output_folder *folder, const char *name, FILE *file, weir_error *error);
+void file_abandon(const output_folder *folder, const char *name, FILE *file); /* instead of file_commit */
 /* Records that the file could not be written, for the reason in errno. */
 bool file_failure(const output_folder *folder, const char *name, weir_error *error);
 

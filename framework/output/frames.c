@@ -1,31 +1,11 @@
-/* A run's frames: what goes into them, the thread that writes them, and the collections that list them. */
+/* A run's frames: what goes into them, and the collections that list them. */
 #include "output/frames.h"
 
-#include "config/text.h"
 #include "simulation/simulation.h"
 
 /* A collection is rewritten whole. Doing so only when it has grown by 1 part in 64, or after a while, keeps the cost of
  * a frame the same however many came before. */
 enum { RELIST_GROWTH = 64, RELIST_SECONDS = 5 };
-
-/* An index still needs the arrays' names and types. */
-static void free_values(frame_writer *frames)
-{
-    for (vtk_grid *grid = frames->grids; grid < frames->grids + FRAME_KINDS; grid++)
-        for (size_t i = 0; i < grid->array_count; i++) {
-            free(grid->arrays[i].values.data);
-            grid->arrays[i].values.data = NULL;
-        }
-}
-
-static void free_grids(frame_writer *frames)
-{
-    free_values(frames);
-    for (vtk_grid *grid = frames->grids; grid < frames->grids + FRAME_KINDS; grid++) {
-        free(grid->arrays);
-        *grid = (vtk_grid){0};
-    }
-}
 
 /* Every rank has the walls' whole surface. */
 static bool has_pieces(const frame_writer *frames, frame_kind kind)
@@ -33,58 +13,100 @@ static bool has_pieces(const frame_writer *frames, frame_kind kind)
     return frames->ranks->size > 1 && kind != FRAME_WALLS;
 }
 
-/* ---- Copying a frame ---- */
+/* ---- One file of a frame ---- */
 
-static bool copy_field(vtk_grid *grid, weir_simulation *simulation, weir_set set, const char *name, weir_error *error)
+typedef struct particle_source {
+    weir_simulation *simulation;
+    weir_set set;
+    weir_error *error;
+} particle_source;
+
+static void stream_array(FILE *file, const vtk_array *array, void *user)
+{
+    const particle_source *from = user;
+    if (!has_failed(from->error))
+        simulation_stream(from->simulation, from->set, array->name, vtk_write_values, file, &(weir_values){0},
+                          from->error);
+}
+
+static bool add_array(vtk_grid *grid, particle_source from, const char *name)
 {
     for (size_t i = 0; i < grid->array_count; i++)
         if (strcmp(grid->arrays[i].name, name) == 0)
             return true;
-    vtk_array array = {.name = name};
-    if (!simulation_read_own(simulation, set, name, &array.values, error))
-        return false;
-    grid->arrays[grid->array_count++] = array;
-    return true;
+    vtk_array *array = &grid->arrays[grid->array_count++];
+    array->name = name;
+    return simulation_stream(from.simulation, from.set, name, NULL, NULL, &array->values, from.error);
 }
 
-static bool copy_particles(vtk_grid *grid, weir_simulation *simulation, weir_set set, weir_error *error)
+/* The arrays' names, types and lengths. */
+static bool describe_particles(vtk_grid *grid, particle_source from)
 {
     enum { MOST_STANDARD = 8 };
     static const char *const standard[][MOST_STANDARD] = {
         [WEIR_FLUID] = {"position", "id", "velocity", "density", "pressure", "support", "neighbours"},
         [WEIR_WALL] = {"position", "velocity", "pressure", "volume"}};
-    const weir_case *description = simulation_case(simulation);
+    const weir_case *description = simulation_case(from.simulation);
     size_t further = description->field_count;
-    *grid =
-        (vtk_grid){.corners = 1,
-                   .arrays = allocate(MOST_STANDARD + further + description->effect_count, sizeof(vtk_array), error)};
-    bool good = simulation_ranks(simulation)->agree(error) && grid->arrays;
-    for (const char *const *name = standard[set]; good && *name; name++)
-        good = copy_field(grid, simulation, set, *name, error);
+    *grid = (vtk_grid){
+        .corners = 1,
+        .arrays = allocate(MOST_STANDARD + further + description->effect_count, sizeof(vtk_array), from.error)};
+    bool good = simulation_ranks(from.simulation)->agree(from.error) && grid->arrays;
+    for (const char *const *name = standard[from.set]; good && *name; name++)
+        good = add_array(grid, from, *name);
     for (size_t i = 0; good && i < further; i++)
-        good = copy_field(grid, simulation, set, description->fields[i], error);
-    for (size_t i = 0; good && set == WEIR_FLUID && i < description->effect_count; i++)
-        good =
-            !description->effects[i].is_shown || copy_field(grid, simulation, set, description->effects[i].name, error);
+        good = add_array(grid, from, description->fields[i]);
+    for (size_t i = 0; good && from.set == WEIR_FLUID && i < description->effect_count; i++)
+        good = !description->effects[i].is_shown || add_array(grid, from, description->effects[i].name);
     return good;
 }
 
-static bool copy_walls(vtk_grid *grid, weir_simulation *simulation, weir_error *error)
+static bool write_particles(const frame_writer *frames, frame_kind kind, vtk_grid *grid, weir_simulation *simulation,
+                            weir_error *error)
 {
-    int dimension = simulation_case(simulation)->dimension;
-    *grid = (vtk_grid){.corners = dimension, .data_on_cells = true, .arrays = allocate(2, sizeof(vtk_array), error)};
-    double *corners;
-    int32_t *bodies;
-    size_t faces;
-    if (!grid->arrays)
+    particle_source from = {simulation, kind == FRAME_FLUID ? WEIR_FLUID : WEIR_WALL, error};
+    file_name name = has_pieces(frames, kind) ? piece_name(kind, frames->count, frames->ranks->rank)
+                                              : frame_name(kind, frames->count);
+    if (!describe_particles(grid, from))
         return false;
-    bool copied = geometry_surface(simulation_geometry(simulation), &corners, &bodies, &faces, error);
-    grid->arrays[grid->array_count++] = (vtk_array){"position", {faces * (size_t)dimension, 3, WEIR_FLOAT64, corners}};
-    grid->arrays[grid->array_count++] = (vtk_array){"body", {faces, 1, WEIR_INT32, bodies}};
-    return copied;
+    FILE *file = file_begin(frames->folder, name.text, error);
+    if (frames->ranks->agree(error) && file)
+        vtk_write_grid(file, grid, weir_summarise(simulation)->time, stream_array, &from);
+    if (file && has_failed(error))
+        file_abandon(frames->folder, name.text, file);
+    return !has_failed(error) && file_commit(frames->folder, name.text, file, error);
 }
 
-/* ---- Writing ---- */
+static bool write_walls(const frame_writer *frames, weir_simulation *simulation, size_t number, double time,
+                        weir_error *error)
+{
+    int dimension = simulation_case(simulation)->dimension;
+    SCOPED double *corners = NULL;
+    SCOPED int32_t *bodies = NULL;
+    size_t faces;
+    file_name name = frame_name(FRAME_WALLS, number);
+    FILE *file = geometry_surface(simulation_geometry(simulation), &corners, &bodies, &faces, error)
+                     ? file_begin(frames->folder, name.text, error)
+                     : NULL;
+    if (!file)
+        return false;
+    vtk_array arrays[] = {{"position", {faces * (size_t)dimension, 3, WEIR_FLOAT64, corners}},
+                          {"body", {faces, 1, WEIR_INT32, bodies}}};
+    vtk_write_grid(file, &(vtk_grid){dimension, true, 2, arrays}, time, NULL, NULL);
+    return file_commit(frames->folder, name.text, file, error);
+}
+
+static bool write_index(const frame_writer *frames, frame_kind kind, const vtk_grid *grid, weir_error *error)
+{
+    file_name name = index_name(kind, frames->count);
+    FILE *file = file_begin(frames->folder, name.text, error);
+    if (!file)
+        return false;
+    vtk_write_index(file, grid, kind, frames->count, frames->ranks->size);
+    return file_commit(frames->folder, name.text, file, error);
+}
+
+/* ---- All the frames ---- */
 
 static bool write_collection(const frame_writer *frames, frame_kind kind, const double *times, size_t count,
                              weir_error *error)
@@ -107,68 +129,6 @@ static bool write_collections(frame_writer *frames, weir_error *error)
     frames->listed_seconds = clock_seconds();
     return true;
 }
-
-static bool write_grid(frame_writer *frames, frame_kind kind, size_t number, double time, weir_error *error)
-{
-    file_name name =
-        has_pieces(frames, kind) ? piece_name(kind, number, frames->ranks->rank) : frame_name(kind, number);
-    FILE *file = file_begin(frames->folder, name.text, error);
-    if (!file)
-        return false;
-    vtk_write_grid(file, &frames->grids[kind], time);
-    return file_commit(frames->folder, name.text, file, error);
-}
-
-static bool write_still_walls(frame_writer *frames, weir_simulation *simulation, weir_error *error)
-{
-    bool written =
-        copy_walls(&frames->grids[FRAME_WALLS], simulation, error) && write_grid(frames, FRAME_WALLS, 0, 0, error);
-    free_grids(frames);
-    return written && write_collection(frames, FRAME_WALLS, &(double){0}, 1, error);
-}
-
-static bool write_index(frame_writer *frames, frame_kind kind, weir_error *error)
-{
-    file_name name = index_name(kind, frames->count);
-    FILE *file = file_begin(frames->folder, name.text, error);
-    if (!file)
-        return false;
-    vtk_write_index(file, &frames->grids[kind], kind, frames->count, frames->ranks->size);
-    return file_commit(frames->folder, name.text, file, error);
-}
-
-/* The frame counts only once all of its files are there. */
-static bool count_frame(frame_writer *frames, weir_error *error)
-{
-    for (frame_kind kind = 0; frames->folder->writes && kind < FRAME_KINDS; kind++)
-        if (frames->wanted[kind] && has_pieces(frames, kind) && !write_index(frames, kind, error))
-            return false;
-    frames->count++;
-    bool relist = (frames->count - frames->listed) * RELIST_GROWTH >= frames->count ||
-                  clock_seconds() - frames->listed_seconds >= RELIST_SECONDS;
-    return !relist || write_collections(frames, error);
-}
-
-static bool write_frame(frame_writer *frames, weir_error *error)
-{
-    for (frame_kind kind = 0; kind < FRAME_KINDS; kind++)
-        if (frames->grids[kind].arrays &&
-            !write_grid(frames, kind, frames->count, frames->times.items[frames->count], error))
-            return false;
-    frames->awaits_index = frames->ranks->size > 1;
-    return frames->awaits_index || count_frame(frames, error);
-}
-
-static void *write_in_background(void *argument)
-{
-    frame_writer *frames = argument;
-    uselocale(text_locale());
-    frames->failed = !write_frame(frames, &frames->failure);
-    free_values(frames);
-    return NULL;
-}
-
-/* ---- The stepping thread's side ---- */
 
 bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulation *simulation, const double *times,
                  size_t count, weir_error *error)
@@ -193,63 +153,45 @@ bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulat
         return false;
     if (frames->ranks->size > 1 && !folder_make_room_for_pieces(folder, frames->ranks->size, error))
         return false;
-    return !frames->wanted[FRAME_WALLS] || frames->walls_move || write_still_walls(frames, simulation, error);
+    return !frames->wanted[FRAME_WALLS] || frames->walls_move ||
+           (write_walls(frames, simulation, 0, 0, error) &&
+            write_collection(frames, FRAME_WALLS, &(double){0}, 1, error));
 }
 
-void frames_join(frame_writer *frames)
+/* A frame counts only once all of its files are there. */
+static bool write_frame(frame_writer *frames, vtk_grid grids[FRAME_KINDS], weir_simulation *simulation,
+                        weir_error *error)
 {
-    if (frames->busy)
-        pthread_join(frames->thread, NULL);
-    frames->busy = false;
-}
-
-static bool is_sound(const frame_writer *frames, weir_error *error)
-{
-    return !frames->failed || fail(error, frames->failure.status, "%s", frames->failure.message);
-}
-
-bool frames_wait(frame_writer *frames, weir_error *error)
-{
-    frames_join(frames);
-    bool sound = is_sound(frames, error);
-    if (frames->ranks->size == 1)
-        return sound;
-    double pieces = frames->awaits_index;
-    if (!frames->ranks->sum(&pieces, 1, error))
+    double time = weir_summarise(simulation)->time;
+    for (frame_kind kind = 0; kind < FRAME_KINDS; kind++)
+        if (frames->wanted[kind] && kind != FRAME_WALLS &&
+            !write_particles(frames, kind, &grids[kind], simulation, error))
+            return false;
+    if (frames->walls_move && frames->folder->writes && !write_walls(frames, simulation, frames->count, time, error))
         return false;
-    if (pieces == frames->ranks->size) {
-        frames->awaits_index = false;
-        frames->failed = !count_frame(frames, &frames->failure);
-    }
-    return is_sound(frames, error);
-}
-
-static bool hand_to_thread(frame_writer *frames, weir_simulation *simulation, weir_error *error)
-{
-    if (!list_push(frames->times, weir_summarise(simulation)->time, error) ||
-        !list_push(frames->in_pieces, has_pieces(frames, FRAME_FLUID), error) ||
-        (frames->walls_move && frames->folder->writes && !copy_walls(&frames->grids[FRAME_WALLS], simulation, error)))
+    if (!frames->ranks->agree(error))
         return false;
-    int failure = pthread_create(&frames->thread, NULL, write_in_background, frames);
-    frames->busy = !failure || fail(error, WEIR_FAILED, "cannot start the thread for frames: %s", strerror(failure));
-    return frames->busy;
+    for (frame_kind kind = 0; frames->folder->writes && kind < FRAME_KINDS; kind++)
+        if (frames->wanted[kind] && has_pieces(frames, kind) && !write_index(frames, kind, &grids[kind], error))
+            return false;
+    return list_push(frames->times, time, error) &&
+           list_push(frames->in_pieces, has_pieces(frames, FRAME_FLUID), error) && ++frames->count;
 }
 
 bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error)
 {
-    if (!frames_wait(frames, error))
-        return false;
-    free_grids(frames);
-    vtk_grid *grids = frames->grids;
-    return copy_particles(&grids[FRAME_FLUID], simulation, WEIR_FLUID, error) &&
-           (!frames->wanted[FRAME_BOUNDARY] || copy_particles(&grids[FRAME_BOUNDARY], simulation, WEIR_WALL, error)) &&
-           hand_to_thread(frames, simulation, error);
+    vtk_grid grids[FRAME_KINDS] = {{0}};
+    bool written = write_frame(frames, grids, simulation, error);
+    for (frame_kind kind = 0; kind < FRAME_KINDS; kind++)
+        free(grids[kind].arrays);
+    bool relist = (frames->count - frames->listed) * RELIST_GROWTH >= frames->count ||
+                  clock_seconds() - frames->listed_seconds >= RELIST_SECONDS;
+    return written && (!relist || write_collections(frames, error));
 }
 
 static bool frames_list(frame_writer *frames, weir_error *error)
 {
-    bool written = frames_wait(frames, error); /* if one was not, those before it are still to be listed */
-    return (frames->listed == frames->count || write_collections(frames, error)) && written;
+    return frames->listed == frames->count || write_collections(frames, error);
 }
 
 static bool flush_pieces(const frame_writer *frames, weir_error *error)
@@ -279,7 +221,6 @@ bool frames_close(frame_writer *frames, weir_error *error)
 {
     weir_error own = {0}; /* the frames of a run that has failed count too */
     bool listed = frames_list(frames, &own);
-    free_grids(frames);
     free(frames->times.items);
     free(frames->in_pieces.items);
     return listed || fail(error, own.status, "%s", own.message);

@@ -1,4 +1,4 @@
-/* A run's frames. Each is copied from the simulation, and then written by a thread while the steps go on.
+/* A run's frames. They go from the fields to the file in stretches, so that no copy of them is ever held.
  * On several ranks each writes its own piece, and the first adds the index when all are there. All make the same calls.
  */
 #ifndef WEIR_FRAMES_H
@@ -6,9 +6,6 @@
 
 #include "base/ranks.h"
 #include "output/vtk.h"
-
-#include <pthread.h>
-#include <stdatomic.h>
 
 typedef struct frame_writer {
     const communicator *ranks;
@@ -22,26 +19,15 @@ typedef struct frame_writer {
     size_t listed; /* how many frames the collections name */
     double listed_seconds;
     size_t flushed;
-
-    /* While it is busy, the thread owns all of this struct but the atomic members. */
-    pthread_t thread;
-    bool busy;
-    atomic_bool failed;
-    atomic_bool awaits_index; /* this rank has written its pieces of the frame that is to count next */
-    weir_error failure;
-    vtk_grid grids[FRAME_KINDS];
 } frame_writer;
 
 /* Starts after `count` earlier frames at the given times, and removes any that follow them. */
 bool frames_open(frame_writer *frames, const output_folder *folder, weir_simulation *simulation, const double *times,
                  size_t count, weir_error *error);
 bool frames_add(frame_writer *frames, weir_simulation *simulation, weir_error *error);
-/* Waits until every frame is written. No other file may be begun before that. */
-bool frames_wait(frame_writer *frames, weir_error *error);
-void frames_join(frame_writer *frames); /* waits for this rank's thread alone */
-/* Waits, brings the collections up to date, and makes all outlast a power cut. */
+/* Brings the collections up to date, and makes all outlast a power cut. */
 bool frames_flush(frame_writer *frames, weir_error *error);
-/* Lists the frames, and frees the writer, which may be zero but for `ranks`. */
+/* Lists the frames, and frees the writer, which may be zero. */
 bool frames_close(frame_writer *frames, weir_error *error);
 
 #endif

@@ -35,14 +35,13 @@ static bool step_to_end(run_state *run, weir_error *error)
             if (due[event])
                 next[event] = next_event(intervals[event], summary->time);
         }
-        if (!write_regular(run, due[FRAME], due[ROW], error) ||
-            (run->frames.failed && !frames_wait(&run->frames, error)))
+        if (!write_regular(run, due[FRAME], due[ROW], error))
             return false;
         bool stop = asked_to_stop(&listener, summary);
         if (at_end(run))
             break;
-        double votes[] = {stop, run->folder.writes && clock_seconds() >= run->next_save, run->frames.awaits_index};
-        if (!run->ranks->sum(votes, 3, error) || (votes[2] == run->ranks->size && !frames_wait(&run->frames, error)))
+        double votes[] = {stop, run->folder.writes && clock_seconds() >= run->next_save};
+        if (!run->ranks->sum(votes, 2, error))
             return false;
         stop = votes[0] > 0;
         if ((stop || due[SAVE] || votes[1] > 0) && !save_run(run, &run->output.regular, error))
@@ -64,7 +63,6 @@ static void run_in_folder(run_state *run, weir_error *outcome)
     bool done = false;
     if (start_run(run, &done, outcome) && !done && !run->options.check_only)
         step_to_end(run, outcome);
-    frames_join(&run->frames);
     run->ranks->conclude(outcome);
     frames_close(&run->frames, outcome);
     SCOPED int64_t *peaks = gather_peak_memory(run->ranks);
@@ -85,7 +83,6 @@ bool weir_run(weir_simulation *simulation, const char *folder, const weir_run_op
                      .description = simulation_case(simulation),
                      .ranks = simulation_ranks(simulation),
                      .folder = {folder, -1, simulation_ranks(simulation)->rank == 0},
-                     .frames = {.ranks = simulation_ranks(simulation)},
                      .clock = clock_seconds()};
     if (options)
         memcpy(&run.options, options, options->size < sizeof *options ? options->size : sizeof *options);

@@ -85,7 +85,7 @@ static bool restore(run_state *run, checkpoint *saved, weir_error *error)
     description->interval = output->interval;
     description->series_interval = output->series_interval;
     run->settings = settings_text(run->simulation, error);
-    if (!run->settings || !simulation_restore(run->simulation, checkpoint_get, saved, error))
+    if (!run->settings || !checkpoint_restore(saved, run->simulation, error))
         return false;
     const weir_summary *summary = run->summary;
     if (!reached(summary->time, summary->duration) || (summary->step_limit && summary->steps > summary->step_limit))

@@ -72,7 +72,7 @@ static void restore(weir_simulation *simulation, const char *path, weir_error *e
     MAPPED checkpoint saved = file_map(&here, path, error);
     check_state(simulation, &saved, path, error);
     if (simulation_ranks(simulation)->agree(error))
-        simulation_restore(simulation, checkpoint_get, &saved, error);
+        checkpoint_restore(&saved, simulation, error);
 }
 
 /* The settings have decimal points, whatever locale the embedding program has chosen. */

@@ -1,6 +1,8 @@
 /* VTK's XML formats, with the arrays appended as raw bytes. */
 #include "output/vtk.h"
 
+#include "simulation/simulation.h"
+
 #include <inttypes.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are written as they lie in memory");
@@ -9,11 +11,6 @@ enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5 };
 
 static const char *const type_names[] = {
     [WEIR_FLOAT32] = "Float32", [WEIR_FLOAT64] = "Float64", [WEIR_INT32] = "Int32"};
-
-static uint64_t array_bytes(const weir_values *values)
-{
-    return values->count * (size_t)values->components * (values->type == WEIR_FLOAT64 ? 8 : 4);
-}
 
 static void begin_tag(FILE *file, const char *tag, const char *name, const char *type, int components)
 {
@@ -36,7 +33,7 @@ static void declare(FILE *file, const char *name, const char *type, int componen
 
 static void declare_array(FILE *file, const vtk_array *array, uint64_t *offset)
 {
-    declare(file, array->name, type_names[array->values.type], array->values.components, array_bytes(&array->values),
+    declare(file, array->name, type_names[array->values.type], array->values.components, values_bytes(&array->values),
             offset);
 }
 
@@ -48,8 +45,12 @@ static void begin_block(FILE *file, uint64_t bytes)
 static void write_sequence(FILE *file, size_t count, int32_t first, int32_t stride)
 {
     begin_block(file, count * sizeof(int32_t));
-    for (int32_t value = first; count-- > 0; value += stride)
-        fwrite_unlocked(&value, sizeof value, 1, file);
+    int32_t stretch[8192];
+    for (size_t done = 0, k; done < count; done += k) {
+        for (k = 0; k < sizeof stretch / sizeof *stretch && done + k < count; k++)
+            stretch[k] = first + (int32_t)(done + k) * stride;
+        fwrite(stretch, sizeof *stretch, k, file);
+    }
 }
 
 static void write_cells(FILE *file, size_t cells, int corners)
@@ -62,12 +63,18 @@ static void write_cells(FILE *file, size_t cells, int corners)
     write_sequence(file, cells * (size_t)corners, 0, 1);
 }
 
-void vtk_write_grid(FILE *file, const vtk_grid *grid, double time)
+void vtk_write_values(void *file, const weir_values *values)
+{
+    if (values->count)
+        fwrite(values->data, 1, values_bytes(values), file);
+}
+
+void vtk_write_grid(FILE *file, const vtk_grid *grid, double time, vtk_source *source, void *user)
 {
     size_t points = grid->arrays[0].values.count, cells = points / (size_t)grid->corners;
     uint64_t offset = (grid->array_count + 3) * sizeof(uint64_t) + 4 * points + 5 * cells;
     for (size_t i = 0; i < grid->array_count; i++)
-        offset += array_bytes(&grid->arrays[i].values);
+        offset += values_bytes(&grid->arrays[i].values);
 
     fprintf(file,
             "<?xml version=\"1.0\"?>\n"
@@ -90,9 +97,11 @@ void vtk_write_grid(FILE *file, const vtk_grid *grid, double time)
     write_cells(file, cells, grid->corners);
     for (size_t i = grid->array_count; i-- > 0;) {
         const weir_values *values = &grid->arrays[i].values;
-        begin_block(file, array_bytes(values));
-        if (values->count)
-            fwrite(values->data, 1, array_bytes(values), file);
+        begin_block(file, values_bytes(values));
+        if (source)
+            source(file, &grid->arrays[i], user);
+        else
+            vtk_write_values(file, values);
     }
     fputs("\n</AppendedData>\n</VTKFile>\n", file);
 }

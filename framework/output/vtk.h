@@ -18,7 +18,11 @@ typedef struct vtk_grid {
     vtk_array *arrays; /* the points, then the data */
 } vtk_grid;
 
-void vtk_write_grid(FILE *file, const vtk_grid *grid, double time);
+/* Writes one of a grid's arrays with vtk_write_values, in as many stretches as it likes. */
+typedef void vtk_source(FILE *file, const vtk_array *array, void *user);
+void vtk_write_values(void *file, const weir_values *values);
+/* Without a `source`, the arrays hold their values. */
+void vtk_write_grid(FILE *file, const vtk_grid *grid, double time, vtk_source *source, void *user);
 /* Of a grid of particles, of which only the arrays' names and types are read. */
 void vtk_write_index(FILE *file, const vtk_grid *grid, frame_kind kind, size_t number, int pieces);
 /* Lists frame i at times[i], unless that is NaN. `in_pieces` is NULL if none is. */

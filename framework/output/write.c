@@ -28,12 +28,9 @@ bool write_checkpoint(run_state *run, const double *frame_times, size_t frame_co
     return checkpoint_end(&writer, error) && (!run->folder.writes || folder_flush(&run->folder, ".", error));
 }
 
-static bool set_mark(run_state *run, output_mark *mark, weir_error *error)
+static output_mark mark_now(const run_state *run)
 {
-    if (!frames_wait(&run->frames, error))
-        return false;
-    *mark = (output_mark){run->frames.count, run->series.mark};
-    return true;
+    return (output_mark){run->frames.count, run->series.mark};
 }
 
 static bool total_traffic(run_state *run, weir_error *error)
@@ -56,8 +53,9 @@ void plan_next_save(run_state *run, double cost)
 bool save_run(run_state *run, output_mark *mark, weir_error *error)
 {
     double start = clock_seconds();
-    bool saved = set_mark(run, mark, error) && frames_flush(&run->frames, error) && series_flush(&run->series, error) &&
-                 total_traffic(run, error) && write_checkpoint(run, run->frames.times.items, run->frames.count, error);
+    *mark = mark_now(run);
+    bool saved = frames_flush(&run->frames, error) && series_flush(&run->series, error) && total_traffic(run, error) &&
+                 write_checkpoint(run, run->frames.times.items, run->frames.count, error);
     plan_next_save(run, clock_seconds() - start);
     return saved;
 }
@@ -75,8 +73,8 @@ bool write_regular(run_state *run, bool frame, bool row, weir_error *error)
 bool write_last(run_state *run, weir_error *error)
 {
     int64_t step = run->summary->steps;
-    return set_mark(run, &run->output.regular, error) &&
-           (run->output.frame_step == step || frames_add(&run->frames, run->simulation, error)) &&
+    run->output.regular = mark_now(run);
+    return (run->output.frame_step == step || frames_add(&run->frames, run->simulation, error)) &&
            (run->output.row_step == step || series_add(&run->series, run->simulation, error)) &&
            save_run(run, &run->output.closed, error);
 }

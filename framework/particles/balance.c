@@ -56,13 +56,10 @@ static void bisect(const weir_scene *scene, sample *samples, size_t count, int f
     bisect(scene, samples + split, count - split, middle, end, cuts);
 }
 
-/* The rank that each particle is to go to. */
-static int *choose_ranks(particle_data *particles)
+/* `position` has the points' coordinates in columns. */
+static cut *find_cuts(runtime *run, const float *position, size_t count)
 {
-    runtime *run = particles->run;
-    size_t count = particles->count[WEIR_FLUID];
     int ranks = run->ranks->size;
-    SCOPED float *position = download_field(particles, particles->position, WEIR_FLUID);
     SCOPED sample *mine = host_memory(run, SAMPLES, sizeof *mine);
     for (size_t k = 0; mine && count && k < SAMPLES; k++) {
         /* Golden-ratio steps, which no pattern in the particles' order keeps pace with. */
@@ -72,10 +69,39 @@ static int *choose_ranks(particle_data *particles)
         mine[k].weight = (float)count / SAMPLES;
     }
     SCOPED sample *all = gather_from_all(run, mine, SAMPLES * sizeof *mine);
-    SCOPED cut *cuts = host_memory(run, (size_t)ranks, sizeof *cuts);
-    int *owners = host_memory(run, count, sizeof *owners);
-    if (owners)
+    cut *cuts = host_memory(run, (size_t)ranks, sizeof *cuts);
+    if (cuts)
         bisect(&run->scene, all, (size_t)ranks * SAMPLES, 0, ranks, cuts);
+    return cuts;
+}
+
+rank_box *share_space(runtime *run, const float *points, size_t count)
+{
+    SCOPED cut *cuts = find_cuts(run, points, count);
+    rank_box *boxes = host_memory(run, (size_t)run->ranks->size, sizeof *boxes);
+    for (int rank = 0; boxes && rank < run->ranks->size; rank++) {
+        rank_box *box = &boxes[rank];
+        *box = (rank_box){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+        for (int first = 0, end = run->ranks->size; end - first > 1;) {
+            int middle = (first + end) / 2, axis = cuts[middle].axis;
+            if (rank < middle)
+                end = middle, box->high[axis] = fminf(box->high[axis], cuts[middle].at);
+            else
+                first = middle, box->low[axis] = fmaxf(box->low[axis], cuts[middle].at);
+        }
+    }
+    return boxes;
+}
+
+/* The rank that each particle is to go to. */
+static int *choose_ranks(particle_data *particles)
+{
+    runtime *run = particles->run;
+    size_t count = particles->count[WEIR_FLUID];
+    int ranks = run->ranks->size;
+    SCOPED float *position = download_field(particles, particles->position, WEIR_FLUID);
+    SCOPED cut *cuts = find_cuts(run, position, count);
+    int *owners = host_memory(run, count, sizeof *owners);
     for (size_t index = 0; owners && index < count; index++)
         for (int end = ranks, *first = &owners[index]; end - *first > 1;) {
             int middle = (*first + end) / 2;

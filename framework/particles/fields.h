@@ -13,7 +13,7 @@ typedef struct field {
     uint32_t flags, columns;
     const char *title; /* the name of the effect that shows it, which users call it by; else NULL */
     buffer values[2];  /* by set; empty until they are first used */
-    buffer at_sites;   /* its values at every wall site, awake or not, if it is persistent there */
+    buffer at_sites;   /* its values at this rank's wall sites, awake or not, if it is persistent there */
     bool follows;      /* it goes with its fluid particle through sorts and checkpoints */
     bool is_watched;   /* a plugin's own that goes into the frames: it stays with its wall site, scratch or not */
     bool is_result;    /* a plugin has written it, and it does not follow: it is sorted only if somebody asks for it */
@@ -35,6 +35,9 @@ typedef struct particle_data {
     bool walls_referenced; /* they have their reference positions */
     bool walls_extended;   /* the boundary has given them a pressure and velocities */
     bool lookouts_current; /* none has moved or turned since its lookout point was found */
+    /* While all sites are awake on several ranks: each one's share of the space further than this from any water. */
+    struct rank_box *dry_shares;
+    float wet_reach; /* m */
 
     field fields[MOST_FIELDS];
     size_t field_count;

@@ -2,18 +2,30 @@
  * the owner is sure to see all the water round it. */
 #include "particles/ownership.h"
 
-rank_box *gather_extents(particle_data *particles, field *places)
+rank_box extent_of(runtime *run, point_cloud points)
 {
-    runtime *run = particles->run;
-    point_cloud points = points_of(particles, places, WEIR_FLUID);
     weir_totals totals[3] = {{0}};
     total_columns(run, points.position, false, points.count, points.stride, (uint32_t)run->summary.dimension, totals);
-    rank_box own;
+    rank_box box;
     for (int axis = 0; axis < 3; axis++) {
-        own.low[axis] = points.count ? (float)totals[axis].least : INFINITY;
-        own.high[axis] = points.count ? (float)totals[axis].most : -INFINITY;
+        box.low[axis] = points.count ? (float)totals[axis].least : INFINITY;
+        box.high[axis] = points.count ? (float)totals[axis].most : -INFINITY;
     }
-    return gather_from_all(run, &own, sizeof own);
+    return box;
+}
+
+rank_box *gather_extents(particle_data *particles, field *places)
+{
+    rank_box own = extent_of(particles->run, points_of(particles, places, WEIR_FLUID));
+    return gather_from_all(particles->run, &own, sizeof own);
+}
+
+static float gap_to(const runtime *run, const rank_box *box, const float *at, size_t stride)
+{
+    float gap = 0;
+    for (int axis = 0; axis < run->summary.dimension; axis++)
+        gap = fmaxf(gap, fmaxf(box->low[axis] - at[axis * stride], at[axis * stride] - box->high[axis]));
+    return gap;
 }
 
 /* A halo is a box, so the rank whose own box is nearest along every axis sees furthest round a point. */
@@ -22,15 +34,18 @@ int nearest_rank(const runtime *run, const rank_box *extents, const float *at, s
     int nearest = 0;
     float least = INFINITY;
     for (int rank = 0; rank < run->ranks->size; rank++) {
-        float gap = 0;
-        for (int axis = 0; axis < run->summary.dimension; axis++) {
-            float along = at[axis * stride];
-            gap = fmaxf(gap, fmaxf(extents[rank].low[axis] - along, along - extents[rank].high[axis]));
-        }
+        float gap = gap_to(run, &extents[rank], at, stride);
         if (gap < least)
             least = gap, nearest = rank;
     }
     return nearest;
+}
+
+static int owner_of_site(const particle_data *particles, const rank_box *extents, const float *at, size_t stride)
+{
+    int nearest = nearest_rank(particles->run, extents, at, stride);
+    bool is_dry = particles->dry_shares && gap_to(particles->run, &extents[nearest], at, stride) > particles->wet_reach;
+    return is_dry ? nearest_rank(particles->run, particles->dry_shares, at, stride) : nearest;
 }
 
 /* Whether this rank owns each of its wall particles. */
@@ -44,8 +59,9 @@ static bool *owned_walls(particle_data *particles)
     SCOPED uint32_t *parents = download_field(particles, particles->site, WEIR_WALL);
     bool *owned = host_memory(run, awake, sizeof *owned);
     for (uint32_t index = 0; owned && (particles->emitted || places) && index < awake; index++)
-        owned[index] = particles->emitted ? parents[index] < particles->count[WEIR_FLUID]
-                                          : nearest_rank(run, extents, places + index, awake) == run->ranks->rank;
+        owned[index] = particles->emitted
+                           ? parents[index] < particles->count[WEIR_FLUID]
+                           : owner_of_site(particles, extents, places + index, awake) == run->ranks->rank;
     return owned;
 }
 
@@ -58,21 +74,11 @@ bool *fluid_inside(particle_data *particles)
     return inside;
 }
 
-uint32_t *owned_rows(particle_data *particles, field *which, weir_set set, size_t width, uint32_t *count)
+bool *owned_particles(particle_data *particles, weir_set set)
 {
-    size_t held = particles->count[set];
-    SCOPED bool *owned = set == WEIR_WALL && particles->run->ranks->size > 1 ? owned_walls(particles)
-                         : set == WEIR_FLUID && particles->outside           ? fluid_inside(particles)
-                                                                             : NULL;
-    SCOPED uint32_t *columns = download_field(particles, which, set);
-    uint32_t *rows = host_memory(particles->run, held, width * sizeof *rows);
-    *count = 0;
-    for (size_t index = 0; rows && index < held; index++) {
-        for (size_t column = 0; column < which->columns && column < width; column++)
-            rows[*count * width + column] = columns[column * held + index];
-        *count += !owned || owned[index];
-    }
-    return rows;
+    if (set == WEIR_WALL)
+        return particles->run->ranks->size > 1 ? owned_walls(particles) : NULL;
+    return particles->outside ? fluid_inside(particles) : NULL;
 }
 
 weir_totals total_field(particle_data *particles, field *which, weir_set set)
@@ -81,11 +87,12 @@ weir_totals total_field(particle_data *particles, field *which, weir_set set)
     bool whole = which->flags & WEIR_WHOLE;
     weir_totals totals = {0};
     if (set == WEIR_WALL && run->ranks->size > 1) {
-        uint32_t count;
-        SCOPED void *values = owned_rows(particles, which, set, 1, &count);
-        for (uint32_t k = 0; k < count; k++) {
+        SCOPED bool *owned = owned_walls(particles);
+        SCOPED void *values = download_field(particles, which, set);
+        for (uint32_t k = 0; values && k < particles->count[set]; k++) {
             double value = whole ? (double)((int32_t *)values)[k] : (double)((float *)values)[k];
-            totals = totals_joined(totals, (weir_totals){value, value, value, 1});
+            if (owned[k])
+                totals = totals_joined(totals, (weir_totals){value, value, value, 1});
         }
     } else {
         total_columns(run, values_of(particles, which, set), whole, particles->count[set], 0, 1, &totals);

@@ -31,8 +31,11 @@ typedef struct region_arguments {
     periodic_box periodic;
 } region_arguments;
 
+/* One at a time, so that they need no memory of their own. */
+enum { SQUARED_SPEED, POTENTIAL, COMPRESSION, SQUARED_NEIGHBOURS };
 typedef struct term_arguments {
-    float *terms;
+    void *terms;
+    int32_t which;
 } term_arguments;
 
 /* The water before a paddle, above a base. At the base the face is at x = `face`, and from there it leans. */

@@ -230,6 +230,7 @@ void weir_close(weir_simulation *sim)
     pool_free(sim->names);
     free(sim->loads.bodies);
     free(sim->monitor.history.items);
+    clear_homes(&sim->walls.sites.homes);
     halo_close(&sim->halo);
     runtime_close(&sim->run);
     free(sim->effects.items);

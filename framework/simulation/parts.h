@@ -7,6 +7,13 @@
 #include "simulation/probes.h"
 #include "simulation/simulation.h"
 
+enum { STRETCH = 32768 }; /* particles: fields go to and from files so many at a time, which takes little memory */
+
+static inline size_t stretch_from(size_t first, size_t count)
+{
+    return count - first < STRETCH ? count - first : STRETCH;
+}
+
 struct weir_simulation {
     runtime run;
     weir_case *description;

@@ -34,10 +34,11 @@ WEIR_PASS(count_neighbours, WEIR_FLUID, READS(fate), NEIGHBOURS(position), WRITE
 WEIR_PASS(sum_water, WEIR_FLUID, READS(position, velocity, density, neighbours, fate))
 {
     GIVEN(term_arguments);
-    put_term(0, select(inside(), dot(own(velocity), own(velocity)), zero));
-    put_term(1, select(inside(), dot(own(position), uniform(scene->hydrostatic_gravity)), zero));
-    put_term(2, select(inside(), max(zero, own(density) / scene->density - 1.0f), zero));
-    put_term(3, select(inside(), square(to_real(own(neighbours))), zero));
+    real term = given->which == SQUARED_SPEED ? dot(own(velocity), own(velocity))
+                : given->which == POTENTIAL   ? dot(own(position), uniform(scene->hydrostatic_gravity))
+                : given->which == COMPRESSION ? max(zero, own(density) / scene->density - 1.0f)
+                                              : square(to_real(own(neighbours)));
+    put_term(0, select(inside(), term, zero));
 }
 
 /* The base is blurred over three spacings, so that no particle is counted at a stroke. */

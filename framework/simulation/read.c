@@ -106,13 +106,14 @@ static double total_of(weir_simulation *sim, const char *name)
 
 bool weir_measure(weir_simulation *sim, double *row, weir_error *error)
 {
-    enum { SQUARED_SPEED, POTENTIAL, COMPRESSION, SQUARED_NEIGHBOURS };
     const weir_summary *summary = &sim->run.summary;
     weir_totals totals[TERMS], neighbours = total_field(&sim->particles, counted_neighbours(sim), WEIR_FLUID);
-    uint64_t stride = sim->particles.stride[WEIR_FLUID];
-    term_arguments given = {reserve(&sim->run, &sim->probes.terms, TERMS * stride * sizeof(float))};
-    RUN(&sim->lists, sum_water, given);
-    total_on_all_ranks(&sim->run, given.terms, sim->particles.count[WEIR_FLUID], stride, TERMS, totals);
+    term_arguments given = {reserve_counts(&sim->run, &sim->particles.keys, sim->particles.stride[WEIR_FLUID]), 0};
+    for (; given.which < TERMS; given.which++) {
+        RUN(&sim->lists, sum_water, given);
+        total_columns(&sim->run, given.terms, false, sim->particles.count[WEIR_FLUID], 0, 1, &totals[given.which]);
+    }
+    totals_over_ranks(&sim->run, totals, TERMS);
     double mass = sim->description->density * pow(sim->description->spacing, summary->dimension);
     double count = fmax((double)summary->present, 1), mean = neighbours.sum / count;
     double standard[STANDARD_COLUMNS] = {summary->time,
@@ -153,34 +154,82 @@ const char *weir_field_name(weir_simulation *sim, size_t index)
     return NULL;
 }
 
-/* Particle by particle; a vector has three components. With `at_root`, rank 0 gets every rank's values. */
-static weir_values collect(particle_data *particles, field *which, weir_set set, bool at_root)
+/* Where a field's values go. */
+typedef struct delivery {
+    values_taker *take; /* NULL if they are only counted */
+    void *user;
+    bool in_one_piece, at_root; /* into `whole`; with `at_root`, rank 0 gets every rank's there */
+} delivery;
+
+/* From the columns of `held` particles to the rows of those that are owned. Positions become the user's. */
+static void make_rows(weir_simulation *sim, const field *which, weir_set set, const float *columns, size_t held,
+                      const bool *owned, weir_values *rows)
 {
-    runtime *run = particles->run;
-    size_t components = which->columns == 2 && run->summary.dimension == 2 ? 3 : which->columns;
-    uint32_t count;
-    void *rows = owned_rows(particles, which, set, components, &count);
-    size_t bytes = count * components * sizeof(float);
-    if (at_root && run->ranks->size > 1) {
-        SCOPED void *mine = rows;
-        rows = gather_at_root(run, mine, bytes, &bytes);
+    size_t width = (size_t)rows->components;
+    for (size_t column = 0; column < width; column++) {
+        const float *values = columns + column * held;
+        rows->count = 0;
+        for (size_t index = 0; index < held; index++) {
+            if (owned && !owned[index])
+                continue;
+            size_t place = rows->count++ * width + column;
+            float value = column < which->columns ? values[index] : 0;
+            if (rows->type != WEIR_FLOAT64)
+                memcpy((float *)rows->data + place, &value, sizeof value);
+            else
+                ((double *)rows->data)[place] = set == WEIR_FLUID ? user_coordinate(&sim->particles, (int)column, value)
+                                                                  : sim->shapes->origin[column] + value;
+        }
     }
-    return (weir_values){bytes / sizeof(float) / components, (int)components,
-                         which->flags & WEIR_WHOLE ? WEIR_INT32 : WEIR_FLOAT32, rows};
 }
 
-static void to_user_coordinates(weir_simulation *sim, weir_set set, weir_values *values)
+static void hand_over(weir_simulation *sim, field *which, weir_set set, const bool *owned, weir_values whole,
+                      delivery to)
 {
-    SCOPED float *relative = values->data;
-    double *positions = host_memory(&sim->run, 3 * values->count, sizeof *positions);
-    for (size_t k = 0; positions && k < 3 * values->count; k++)
-        positions[k] = set == WEIR_FLUID ? user_coordinate(&sim->particles, (int)(k % 3), relative[k])
-                                         : sim->shapes->origin[k % 3] + relative[k];
-    values->data = positions;
-    values->type = WEIR_FLOAT64;
+    runtime *run = &sim->run;
+    size_t count = sim->particles.count[set], stride = sim->particles.stride[set];
+    weir_values rows = {stretch_from(0, count), whole.components, whole.type, whole.data};
+    const float *values = values_of(&sim->particles, which, set);
+    SCOPED float *columns = host_memory(run, rows.count, (size_t)rows.components * sizeof *columns);
+    SCOPED void *stretch = to.take ? rows.data = host_memory(run, values_bytes(&rows), 1) : NULL;
+    for (size_t first = 0; first < count && !failed(run); first += STRETCH) {
+        size_t held = stretch_from(first, count);
+        for (size_t column = 0; column < which->columns; column++)
+            copy_bytes(run, columns + column * held, values + column * stride + first, held * sizeof *values);
+        make_rows(sim, which, set, columns, held, owned ? owned + first : NULL, &rows);
+        if (stretch)
+            to.take(to.user, &rows);
+        else
+            rows.data = (char *)rows.data + values_bytes(&rows);
+    }
 }
 
-static bool read_field(weir_simulation *sim, weir_set set, const char *name, bool at_root, weir_values *values,
+/* Particle by particle; a vector has three components. */
+static weir_values collect(weir_simulation *sim, field *which, weir_set set, delivery to)
+{
+    runtime *run = &sim->run;
+    weir_values whole = {.count = sim->particles.count[set],
+                         .components = which->columns == 2 && run->summary.dimension == 2 ? 3 : (int)which->columns,
+                         .type = which == sim->particles.position ? WEIR_FLOAT64
+                                 : which->flags & WEIR_WHOLE      ? WEIR_INT32
+                                                                  : WEIR_FLOAT32};
+    SCOPED bool *owned = owned_particles(&sim->particles, set);
+    for (size_t index = 0; owned && index < sim->particles.count[set]; index++)
+        whole.count -= !owned[index];
+    if (to.in_one_piece)
+        whole.data = host_memory(run, values_bytes(&whole), 1);
+    if (to.take || whole.data)
+        hand_over(sim, which, set, owned, whole, to);
+    if (to.at_root && run->ranks->size > 1) {
+        SCOPED void *mine = whole.data;
+        size_t bytes = values_bytes(&whole);
+        whole.data = gather_at_root(run, mine, bytes, &bytes);
+        whole.count = bytes / values_bytes(&(weir_values){1, whole.components, whole.type, NULL});
+    }
+    return whole;
+}
+
+static bool read_field(weir_simulation *sim, weir_set set, const char *name, delivery to, weir_values *values,
                        weir_error *error)
 {
     runtime *run = &sim->run;
@@ -204,9 +253,7 @@ static bool read_field(weir_simulation *sim, weir_set set, const char *name, boo
     if (which == particles->pressure && run->scene.closed)
         which = shifted_pressure(&sim->loads, set, -pressure_datum(&sim->loads));
     catch_up_order(particles, which);
-    *values = collect(particles, which, set, at_root);
-    if (which == particles->position)
-        to_user_coordinates(sim, set, values);
+    *values = collect(sim, which, set, to);
     bool read = runtime_outcome(run, error);
     if (earlier.status != WEIR_OK) {
         run->error = earlier;
@@ -221,12 +268,18 @@ static bool read_field(weir_simulation *sim, weir_set set, const char *name, boo
 
 bool weir_read(weir_simulation *sim, weir_set set, const char *name, weir_values *values, weir_error *error)
 {
-    return read_field(sim, set, name, true, values, error);
+    return read_field(sim, set, name, (delivery){.in_one_piece = true, .at_root = true}, values, error);
 }
 
 bool simulation_read_own(weir_simulation *sim, weir_set set, const char *name, weir_values *values, weir_error *error)
 {
-    return read_field(sim, set, name, false, values, error);
+    return read_field(sim, set, name, (delivery){.in_one_piece = true}, values, error);
+}
+
+bool simulation_stream(weir_simulation *sim, weir_set set, const char *name, values_taker *take, void *user,
+                       weir_values *whole, weir_error *error)
+{
+    return read_field(sim, set, name, (delivery){take, .user = user}, whole, error);
 }
 
 bool weir_read_surface(const weir_simulation *sim, weir_values *corners, weir_error *error)

@@ -22,6 +22,17 @@ typedef struct saved_share {
     uint32_t count[2], halo, unused; /* `count` is by set */
 } saved_share;
 
+/* A field's record has `total` values in each column, of which this rank has `count` from `first` on. In its memory the
+ * columns lie `stride` apart. */
+typedef struct record_share {
+    size_t first, count, total, stride;
+} record_share;
+
+static inline record_share share_of_sites(const site_homes *homes)
+{
+    return (record_share){homes->first, homes->count, homes->total, homes->count};
+}
+
 typedef struct record_name {
     char text[512];
 } record_name;

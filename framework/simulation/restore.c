@@ -4,8 +4,7 @@
 typedef struct loader {
     weir_simulation *sim;
     particle_data *particles;
-    record_reader *read;
-    void *user;
+    record_reader read;
     saved_state state;
     saved_population population;
     const saved_share *share;  /* this rank's; NULL if the checkpoint is from another number of ranks */
@@ -16,7 +15,7 @@ typedef struct loader {
 static const void *get_record(const loader *from, const char *name, size_t bytes, bool needed)
 {
     size_t found = 0;
-    const void *data = from->read(from->user, name, &found);
+    const void *data = from->read.find(from->read.user, name, &found);
     if (data ? found != bytes : needed)
         fail(&from->sim->run.error, WEIR_BAD_INPUT,
              "the checkpoint does not fit this case and its plugins: its record %s has %zu bytes, not %zu", name,
@@ -24,12 +23,31 @@ static const void *get_record(const loader *from, const char *name, size_t bytes
     return failed(&from->sim->run) ? NULL : data;
 }
 
-/* This rank's part of the first column, or NULL. */
-static const uint32_t *saved_values(const loader *from, const field *which, weir_set set, bool needed)
+/* NULL if there is no such record. */
+static const float *saved_values(const loader *from, const field *which, weir_set set, bool needed)
 {
-    const uint32_t *values = get_record(from, field_record(set == WEIR_FLUID ? "fluid" : "walls", which).text,
-                                        from->total[set] * which->columns * sizeof *values, needed);
-    return values ? values + from->first[set] : NULL;
+    return get_record(from, field_record(set == WEIR_FLUID ? "fluid" : "walls", which).text,
+                      from->total[set] * which->columns * sizeof(float), needed);
+}
+
+static void load_columns(const loader *from, const field *which, float *to, const float *saved, record_share share)
+{
+    runtime *run = &from->sim->run;
+    for (size_t column = 0; column < which->columns; column++)
+        for (size_t done = 0; done < share.count && !failed(run); done += STRETCH) {
+            const float *stretch = saved + column * share.total + share.first + done;
+            size_t bytes = stretch_from(done, share.count) * sizeof *saved;
+            copy_bytes(run, to + column * share.stride + done, stretch, bytes);
+            from->read.set_aside(stretch, bytes);
+        }
+}
+
+static void load_field(const loader *from, field *which, weir_set set, const float *saved)
+{
+    particle_data *particles = from->particles;
+    load_columns(from, which, values_of(particles, which, set), saved,
+                 (record_share){from->first[set], particles->count[set], from->total[set], particles->stride[set]});
+    which->stale |= set == WEIR_FLUID;
 }
 
 static void load_fluid_field(const loader *from, field *to, const field *saved)
@@ -37,9 +55,9 @@ static void load_fluid_field(const loader *from, field *to, const field *saved)
     particle_data *particles = from->particles;
     bool needed = saved == particles->position || saved == particles->id || saved == particles->support ||
                   saved == particles->reference;
-    const uint32_t *values = saved_values(from, saved, WEIR_FLUID, needed);
+    const float *values = saved_values(from, saved, WEIR_FLUID, needed);
     if (values)
-        upload_field(particles, to, WEIR_FLUID, values, from->total[WEIR_FLUID]);
+        load_field(from, to, WEIR_FLUID, values);
     else
         fill_bytes(particles->run, to->values[WEIR_FLUID].data, 0, to->values[WEIR_FLUID].bytes);
 }
@@ -48,12 +66,16 @@ static void load_fluid_field(const loader *from, field *to, const field *saved)
 static bool awake_walls_fit(const loader *from)
 {
     particle_data *particles = from->particles;
-    uint32_t sites = from->sim->walls.sites.count;
-    const uint32_t *sources = saved_values(from, particles->site, WEIR_WALL, false);
-    bool fit = sources && from->share->halo == particles->halo_count && from->state.sites == sites;
-    uint32_t limit = particles->emitted ? particles->count[WEIR_FLUID] + particles->halo_count : sites;
-    for (size_t k = 0; fit && k < from->share->count[WEIR_WALL]; k++)
-        fit = sources[k] < limit;
+    const wall_sites *sites = &from->sim->walls.sites;
+    size_t count = from->share->count[WEIR_WALL];
+    const uint32_t *sources = (const void *)saved_values(from, particles->site, WEIR_WALL, false);
+    bool fit = sources && from->share->halo == particles->halo_count && from->state.sites == sites->count &&
+               (particles->emitted || (sites->homes.numbers && count == particles->count[WEIR_WALL]));
+    SCOPED uint32_t *awake = fit && !particles->emitted ? awake_site_numbers(&sites->homes) : NULL;
+    for (size_t k = 0; fit && k < count; k++) {
+        uint32_t source = sources[from->first[WEIR_WALL] + k];
+        fit = awake ? source == awake[k] : source < particles->count[WEIR_FLUID] + particles->halo_count;
+    }
     FOR_EACH_FIELD (each, particles)
         fit = fit && (!each->values[WEIR_WALL].data || saved_values(from, each, WEIR_WALL, false));
     return fit;
@@ -65,9 +87,9 @@ static void load_awake_walls(const loader *from)
     resize_walls(&from->sim->lists, from->share->count[WEIR_WALL]);
     particles->walls_referenced = true;
     FOR_EACH_FIELD (each, particles) {
-        const uint32_t *saved = saved_values(from, each, WEIR_WALL, false);
-        if (saved)
-            upload_field(particles, each, WEIR_WALL, saved, from->total[WEIR_WALL]);
+        const float *saved = saved_values(from, each, WEIR_WALL, false);
+        if (saved && (each != particles->site || particles->emitted))
+            load_field(from, each, WEIR_WALL, saved);
     }
     find_sides(&from->sim->lists, WEIR_WALL);
 }
@@ -78,7 +100,7 @@ static void load_plugins(const loader *from, bool with_fluid)
     /* A later build of a plugin may have more settings; those keep what its `start` gave them. */
     FOR_EACH_INSTANCE (each, sim) {
         size_t bytes = 0;
-        from->read(from->user, settings_record(each).text, &bytes);
+        from->read.find(from->read.user, settings_record(each).text, &bytes);
         bytes = bytes < each->plugin->settings_size ? bytes : each->plugin->settings_size;
         const void *settings = get_record(from, settings_record(each).text, bytes, false);
         if (settings)
@@ -91,7 +113,8 @@ static void load_plugins(const loader *from, bool with_fluid)
         size_t bytes = (size_t)sim->walls.sites.count * each->columns * sizeof(float);
         const void *values = same_sites ? get_record(from, field_record("sites", each).text, bytes, false) : NULL;
         if (values) {
-            upload(&sim->run, &each->at_sites, values, bytes);
+            load_columns(from, each, values_at_sites(&sim->walls.sites, each), values,
+                         share_of_sites(&sim->walls.sites.homes));
             each->evolves = true;
         }
     }
@@ -152,7 +175,7 @@ static bool read_state(loader *from)
     runtime *run = &from->sim->run;
     saved_state *state = &from->state;
     size_t bytes = 0;
-    from->read(from->user, "engine.state", &bytes);
+    from->read.find(from->read.user, "engine.state", &bytes);
     const saved_state *saved = get_record(from, "engine.state", bytes > sizeof *saved ? bytes : sizeof *saved, true);
     if (!saved)
         return false;
@@ -177,7 +200,7 @@ static uint32_t take_share(loader *from)
 {
     size_t bytes, rank = (size_t)from->sim->run.ranks->rank, ranks = (size_t)from->sim->run.ranks->size;
     size_t present = (size_t)(from->state.present + from->population.outside);
-    const saved_share *shares = from->read(from->user, "engine.ranks", &bytes);
+    const saved_share *shares = from->read.find(from->read.user, "engine.ranks", &bytes);
     for (size_t k = 0; shares && bytes == ranks * sizeof *shares && k < ranks; k++)
         for (weir_set set = WEIR_FLUID; set <= WEIR_WALL; set++) {
             from->first[set] += k < rank ? shares[k].count[set] : 0;
@@ -211,10 +234,10 @@ static void load_probes(const loader *from)
         probes->extremes->min = NAN;
 }
 
-bool simulation_restore(weir_simulation *sim, record_reader *read, void *user, weir_error *error)
+bool simulation_restore(weir_simulation *sim, record_reader read, weir_error *error)
 {
     runtime *run = &sim->run;
-    loader from = {.sim = sim, .particles = &sim->particles, .read = read, .user = user};
+    loader from = {.sim = sim, .particles = &sim->particles, .read = read};
     if (!read_state(&from))
         return runtime_outcome(run, error);
     carry_state(sim, &from.state, false);

@@ -46,26 +46,40 @@ void carry_state(weir_simulation *sim, saved_state *state, bool saving)
 
 typedef struct saver {
     particle_data *particles;
-    record_writer *write;
-    void *user;
+    record_writer write;
     size_t first[2], total[2]; /* by set: where this rank's particles start in a record, and how many it holds */
 } saver;
 
 /* Of what all ranks have alike. */
 static void put_record(saver to, const char *name, const void *data, size_t bytes)
 {
-    if (!failed(to.particles->run))
-        to.write(to.user, name, (record_part){data, to.particles->run->ranks->rank ? 0 : bytes, 0, bytes, 1});
+    if (failed(to.particles->run))
+        return;
+    to.write.begin(to.write.user, name, bytes);
+    if (to.particles->run->ranks->rank == 0)
+        to.write.put(to.write.user, 0, data, bytes);
 }
 
-/* Column by column, and in each the ranks' particles in the ranks' order. */
-static void save_field(saver to, field *which, weir_set set)
+/* Column by column, and in each the ranks' shares in the ranks' order. */
+static void save_columns(saver to, const char *place, const field *which, const float *values, record_share share)
 {
-    SCOPED float *mine = download_field(to.particles, which, set);
-    if (mine)
-        to.write(to.user, field_record(set == WEIR_FLUID ? "fluid" : "walls", which).text,
-                 (record_part){mine, to.particles->count[set] * sizeof *mine, to.first[set] * sizeof *mine,
-                               to.total[set] * sizeof *mine, which->columns});
+    runtime *run = to.particles->run;
+    SCOPED float *stretch = host_memory(run, stretch_from(0, share.count), sizeof *stretch);
+    if (!stretch)
+        return;
+    to.write.begin(to.write.user, field_record(place, which).text, which->columns * share.total * sizeof *values);
+    for (size_t column = 0; column < which->columns; column++)
+        for (size_t done = 0; done < share.count; done += STRETCH) {
+            size_t bytes = stretch_from(done, share.count) * sizeof *values;
+            copy_bytes(run, stretch, values + column * share.stride + done, bytes);
+            to.write.put(to.write.user, (column * share.total + share.first + done) * sizeof *values, stretch, bytes);
+        }
+}
+
+static void save_field(saver to, field *which, weir_set set, const void *values)
+{
+    save_columns(to, set == WEIR_FLUID ? "fluid" : "walls", which, values,
+                 (record_share){to.first[set], to.particles->count[set], to.total[set], to.particles->stride[set]});
 }
 
 /* A wall particle counts on every rank on which it is awake. */
@@ -85,7 +99,7 @@ static void save_shares(saver *to)
 
 /* Most wall particles follow from the sites and the reference positions. Emitted ones may depend on how the water was
  * when they were made, and each rank has its own rounding of a field that evolves at the sites. */
-static void save_awake_walls(saver to)
+static void save_awake_walls(saver to, const site_homes *homes)
 {
     particle_data *particles = to.particles;
     bool wanted = particles->emitted;
@@ -97,15 +111,17 @@ static void save_awake_walls(saver to)
     if (!wanted || failed(particles->run))
         return;
     sum_over_ranks(particles->run, holders, particles->field_count);
-    for (size_t k = 0; k < particles->field_count; k++)
-        if (holders[k] > 0)
-            save_field(to, &particles->fields[k], WEIR_WALL);
+    SCOPED uint32_t *numbers = particles->emitted ? NULL : awake_site_numbers(homes);
+    FOR_EACH_FIELD (each, particles)
+        if (holders[each - particles->fields] > 0)
+            save_field(to, each, WEIR_WALL,
+                       numbers && each == particles->site ? numbers : values_of(particles, each, WEIR_WALL));
 }
 
-bool simulation_save(weir_simulation *sim, record_writer *write, void *user, weir_error *error)
+bool simulation_save(weir_simulation *sim, record_writer write, weir_error *error)
 {
     particle_data *particles = &sim->particles;
-    saver to = {particles, write, .user = user};
+    saver to = {.particles = particles, .write = write};
     saved_state state = {.sites = sim->walls.sites.count, .reference_time = sim->lists.reference_time};
     carry_state(sim, &state, true);
     put_record(to, "engine.state", &state, sizeof state);
@@ -136,13 +152,11 @@ bool simulation_save(weir_simulation *sim, record_writer *write, void *user, wei
         /* The reference positions are kept too, so that the lists can be built again just as they were. */
         bool is_saved = each->follows || each == particles->reference || each == particles->reference_support;
         if (is_saved && each->values[WEIR_FLUID].data)
-            save_field(to, each, WEIR_FLUID);
-        if (each->evolves) {
-            size_t bytes = (size_t)state.sites * each->columns * sizeof(float);
-            SCOPED void *values = download(&sim->run, each->at_sites.data, bytes);
-            put_record(to, field_record("sites", each).text, values, bytes);
-        }
+            save_field(to, each, WEIR_FLUID, each->values[WEIR_FLUID].data);
+        if (each->evolves)
+            save_columns(to, "sites", each, values_at_sites(&sim->walls.sites, each),
+                         share_of_sites(&sim->walls.sites.homes));
     }
-    save_awake_walls(to);
+    save_awake_walls(to, &sim->walls.sites.homes);
     return runtime_outcome(&sim->run, error);
 }

@@ -11,7 +11,8 @@ void walls_open(wall_system *walls, neighbour_lists *lists, const weir_case *des
     walls->view.faces = upload(run, &(buffer){0}, shapes->view.faces, shapes->face_bytes);
     walls->view.nodes = upload(run, &(buffer){0}, shapes->view.nodes, shapes->node_bytes);
     walls->view.bodies = upload(run, &walls->bodies, shapes->view.bodies, description->wall_count * sizeof(wall_body));
-    walls->sites = (wall_sites){.lists = lists, .shapes = shapes, .bodies = walls->view.bodies};
+    walls->sites = (wall_sites){
+        .lists = lists, .shapes = shapes, .bodies = walls->view.bodies, .homes = {lists->particles, .shapes = shapes}};
     lists->screens = shapes->screens;
     lists->screens.faces = upload(run, &(buffer){0}, shapes->screens.faces, shapes->screen_face_bytes);
     lists->screens.nodes = upload(run, &(buffer){0}, shapes->screens.nodes, shapes->screen_node_bytes);

@@ -206,7 +206,7 @@ static void probes_and_totals_agree(void **state)
 #define SHELF "[solid.shelf]\nmin = 0.2 0.2\nmax = 0.95 0.25\n"
 
 /* Levels cross from rank to rank along columns, and round walls. */
-static void the_ranks_lay_the_water_that_one_does(void **state)
+static void the_ranks_lay_the_water_and_walls_that_one_does(void **state)
 {
     (void)state;
     const char *const scenes[] = {
@@ -217,12 +217,30 @@ static void the_ranks_lay_the_water_that_one_does(void **state)
         /* two full chambers */
         FLAT TANK "[solid.deck]\nmin = -0.1 0.3\nmax = 1.3 0.35\n[water.all]\nmin = 0 0\nmax = 1.2 0.8\n",
         FLAT TANK "[water.pair]\nmin = 0 0\nmax = 0.01 0.02\n", /* so that some ranks have none */
+        /* sites with periodic copies, and with two sides */
+        FLAT "periodic = x\n" TANK "[solid.fin]\nmin = 0.4 0\nmax = 0.42 0.3\n[water.pool]\nmin = 0 0\nmax = 1.2 0.4\n",
         "[simulation]\ndimension = 3\nspacing = 0.02\nduration = 1\n[tank]\nmin = 0 0 0\nmax = 0.5 0.7 0.4\n"
         "[solid.ball]\nshape = sphere\ncenter = 0.2 0.4 0.2\nradius = 0.15\n"
         "[water.low]\nmin = 0 0 0\nmax = 0.2 0.45 0.4\n[water.high]\nmin = 0.2 0 0\nmax = 0.5 0.6 0.4\n"};
     for (size_t k = 0; k < sizeof scenes / sizeof *scenes; k++)
         write_scratch(formatted("lattice%zu.ini", k), scenes[k]);
     assert_succeeds(MPIRUN " -n 4 '" BUILD_FOLDER "/tests/mpi/mpi_lattice' lattice?.ini");
+}
+
+/* The water slides onto floor that other ranks have started, with passes over wall neighbours, and that they keep. */
+static void each_rank_holds_only_some_of_the_walls(void **state)
+{
+    (void)state;
+    write_scratch("slide.ini", "[simulation]\ndimension = 2\nspacing = 0.02\nduration = 0.1\n"
+                               "[tank]\nmin = 0 0\nmax = 4 200\n[output]\ninterval = 0\n"
+                               "[water.slab]\nmin = 0 0\nmax = 0.4 0.08\nvelocity = 10 0\n");
+    const char *const *walls = LIST_OF("pipeline.boundary=static; boundary.static.pressure=fluid",
+                                       "tank.angular_amplitude=0.01; tank.period=1");
+    launch(1, runs_of("slide.ini", "slid", walls, ""));
+    launch(4, runs_of("slide.ini", "slides", walls, ""));
+    assert_flows_agree("slid", "slides", walls, 0.02, 0.005);
+    assert_between(summary_number("slides-0", "device_memory_bytes") / summary_number("slid-0", "device_memory_bytes"),
+                   0, 0.3);
 }
 
 static void a_wall_particle_is_written_once(void **state)
@@ -256,7 +274,8 @@ int main(void)
                                        cmocka_unit_test(a_paddle_absorbs_alike_on_three_ranks),
                                        cmocka_unit_test(solids_float_alike_on_three_ranks),
                                        cmocka_unit_test(a_program_writes_and_saves_across_the_ranks),
-                                       cmocka_unit_test(the_ranks_lay_the_water_that_one_does),
+                                       cmocka_unit_test(the_ranks_lay_the_water_and_walls_that_one_does),
+                                       cmocka_unit_test(each_rank_holds_only_some_of_the_walls),
                                        cmocka_unit_test(a_wall_particle_is_written_once),
                                        cmocka_unit_test(a_checkpoint_resumes_on_any_number_of_ranks)};
     return cmocka_run_group_tests(tests, run_features, NULL);

@@ -212,7 +212,7 @@ static void join(void)
         MPI_Abort(world, WEIR_FAILED);
 }
 
-/* Passes and frames have threads of their own, which never call MPI. */
+/* Passes have threads of their own, which never call MPI. */
 static void check_threads(weir_error *error)
 {
     int granted;

@@ -4,11 +4,15 @@
 #include "shared/command/command.h"
 #include "shared/command/files.h"
 #include "shared/command/memory.h"
+#include "shared/report/cells.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { LONGEST_VALUE = 256, MOST_FIELDS = 256 };
+enum { LONGEST_VALUE = 256, MOST_FIELDS = 256, LONGEST_HEADER = 1 << 17, STRETCH = 16384 /* points read at a time */ };
 
 /* The value of an attribute of the tag that starts at `tag`, or "". */
 static const char *attribute(const char *tag, const char *name, char value[LONGEST_VALUE])
@@ -56,27 +60,95 @@ size_t frame_nearest(const frame_list *list, double time)
     return best;
 }
 
+bool is_shown_particle(int64_t id, double fraction)
+{
+    return (double)scrambled((uint64_t)id + 1) < fraction * 0x1p32;
+}
+
+/* ---- One .vtu file ---- */
+
 /* One array of the appended data. */
 typedef struct block {
-    const char *data;
-    size_t components, width;
-    bool floating;
+    const char *tag;
+    size_t start, components, width; /* `start` is in the file */
+    bool floating, of_cells;
+    const char *data; /* the stretch that was read last */
 } block;
 
-static bool find_block(const char *tag, const char *data, size_t bytes, size_t tuples, block *found)
+typedef struct grid_file {
+    int descriptor;
+    size_t bytes, appended; /* its length, and where the appended data start */
+    char *header, *stretch;
+    size_t points, cells;
+    block blocks[1 + MOST_FIELDS]; /* the points, then the fields */
+    size_t block_count;
+} grid_file;
+
+static bool read_bytes(const grid_file *file, size_t offset, void *to, size_t bytes)
+{
+    return TEMP_FAILURE_RETRY(pread(file->descriptor, to, bytes, (off_t)offset)) == (ssize_t)bytes;
+}
+
+static bool add_block(grid_file *file, const char *tag, bool of_cells)
 {
     char type[LONGEST_VALUE];
     attribute(tag, "type", type);
     size_t offset = whole_attribute(tag, "offset"), components = whole_attribute(tag, "NumberOfComponents");
-    *found = (block){NULL, components ? components : 1, strtoul(type + strcspn(type, "136"), NULL, 10) / 8,
-                     strncmp(type, "Float", 5) == 0};
+    size_t bytes = file->bytes - file->appended;
     uint64_t length;
-    if ((found->width != 4 && found->width != 8) || found->components > 16 || offset > bytes ||
-        bytes - offset < sizeof length)
+    block found = {tag,
+                   file->appended + offset + sizeof length,
+                   components ? components : 1,
+                   strtoul(type + strcspn(type, "136"), NULL, 10) / 8,
+                   strncmp(type, "Float", 5) == 0,
+                   of_cells,
+                   NULL};
+    if (file->block_count == LENGTH(file->blocks) || (found.width != 4 && found.width != 8) || found.components > 16 ||
+        offset > bytes || !read_bytes(file, file->appended + offset, &length, sizeof length))
         return false;
-    memcpy(&length, data + offset, sizeof length);
-    found->data = data + offset + sizeof length;
-    return length <= bytes - offset - sizeof length && length == tuples * found->components * found->width;
+    file->blocks[file->block_count++] = found;
+    return length <= file->bytes - found.start &&
+           length == (of_cells ? file->cells : file->points) * found.components * found.width;
+}
+
+static bool add_blocks(grid_file *file, bool of_cells)
+{
+    const char *tag = strstr(file->header, of_cells ? "<CellData" : "<PointData");
+    const char *end = strstr(file->header, of_cells ? "</CellData>" : "</PointData>");
+    for (; tag && end && (tag = strstr(tag, "<DataArray ")) && tag < end; tag++)
+        if (!add_block(file, tag, of_cells))
+            return false;
+    return true;
+}
+
+static bool read_header(grid_file *file)
+{
+    struct stat status;
+    if (fstat(file->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    file->bytes = (size_t)status.st_size;
+    size_t length = MIN(file->bytes, LONGEST_HEADER);
+    char *text = file->header = new_array(length + 1, 1);
+    char *appended = read_bytes(file, 0, text, length) ? strstr(text, "<AppendedData") : NULL;
+    char *mark = appended ? strchr(appended, '_') : NULL;
+    if (!mark)
+        return false;
+    *appended = '\0';
+    file->appended = (size_t)(mark + 1 - text);
+    const char *piece = strstr(text, "<Piece "), *points = strstr(text, "<Points");
+    if (!piece || !points || !(points = strstr(points, "<DataArray ")))
+        return false;
+    file->points = whole_attribute(piece, "NumberOfPoints");
+    file->cells = whole_attribute(piece, "NumberOfCells");
+    return file->points <= file->bytes && file->cells <= file->bytes && add_block(file, points, false) &&
+           file->blocks->components == 3 && add_blocks(file, false) && add_blocks(file, true);
+}
+
+static bool read_stretch(grid_file *file, block *array, size_t first, size_t count)
+{
+    size_t each = array->components * array->width;
+    array->data = file->stretch = resize_array(file->stretch, count, each);
+    return read_bytes(file, array->start + first * each, file->stretch, count * each);
 }
 
 static double block_value(const block *array, size_t index)
@@ -100,97 +172,113 @@ static point block_point(const block *array, size_t i)
     return (point){block_value(array, 3 * i), block_value(array, 3 * i + 1), block_value(array, 3 * i + 2)};
 }
 
-static bool read_field(const char *tag, const char *data, size_t bytes, bool of_cells, frame *result)
+/* ---- A frame, from one such file or several ---- */
+
+typedef struct frame_reader {
+    frame *result; /* NULL if the points are only counted */
+    double fraction;
+    size_t pieces, points; /* so far, with those that are left out */
+} frame_reader;
+
+/* The first piece gives the fields. The others must have the same, all on their points. */
+static bool take_fields(frame_reader *reader, const grid_file *file)
 {
-    char name[LONGEST_VALUE];
-    size_t tuples = of_cells ? result->cells : result->count;
-    block array;
-    if (result->field_count == MOST_FIELDS || !find_block(tag, data, bytes, tuples, &array))
+    frame *result = reader->result;
+    if (reader->pieces && result->field_count + 1 != file->block_count)
         return false;
-    frame_field field = {"", (int)array.components, new_array(tuples, sizeof(float)), of_cells,
-                         array.components == 3 ? new_array(tuples, sizeof(point)) : NULL};
-    snprintf(field.name, sizeof field.name, "%.63s", attribute(tag, "Name", name));
-    bool is_id = !of_cells && !array.floating && array.width == 4 && strcmp(name, "id") == 0;
-    for (size_t i = 0; i < tuples; i++) {
+    for (size_t k = 0; k + 1 < file->block_count; k++) {
+        char name[LONGEST_VALUE];
+        const block *array = &file->blocks[k + 1];
+        frame_field field = {.components = (int)array->components, .of_cells = array->of_cells};
+        snprintf(field.name, sizeof field.name, "%.63s", attribute(array->tag, "Name", name));
+        if (!reader->pieces) {
+            field.values = new_array(0, sizeof *field.values);
+            field.vectors = field.components == 3 ? new_array(0, sizeof *field.vectors) : NULL;
+            APPEND(result->fields, result->field_count, field);
+        } else if (field.of_cells || result->fields[k].of_cells || field.components != result->fields[k].components ||
+                   strcmp(field.name, result->fields[k].name) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Adds `count` tuples of a stretch after the field's first `earlier`. `chosen` is NULL for all. */
+static void add_values(frame_field *field, size_t earlier, const block *array, const size_t *chosen, size_t count)
+{
+    field->values = resize_array(field->values, earlier + count, sizeof *field->values);
+    if (field->vectors)
+        field->vectors = resize_array(field->vectors, earlier + count, sizeof *field->vectors);
+    for (size_t n = 0; n < count; n++) {
+        size_t i = chosen ? chosen[n] : n;
         double squares = 0, value = 0;
-        for (size_t k = 0; k < array.components; k++) {
-            value = block_value(&array, i * array.components + k);
+        for (size_t k = 0; k < array->components; k++) {
+            value = block_value(array, i * array->components + k);
             squares += value * value;
         }
-        field.values[i] = (float)(array.components == 1 ? value : sqrt(squares));
-        if (field.vectors)
-            field.vectors[i] = block_point(&array, i);
-        if (is_id)
-            result->ids[i] = (int64_t)value;
+        field->values[earlier + n] = (float)(array->components == 1 ? value : sqrt(squares));
+        if (field->vectors)
+            field->vectors[earlier + n] = block_point(array, i);
     }
-    APPEND(result->fields, result->field_count, field);
-    return true;
 }
 
-static bool read_fields(const char *header, const char *data, size_t bytes, bool of_cells, frame *result)
+static block *id_block(const frame *result, grid_file *file)
 {
-    const char *tag = strstr(header, of_cells ? "<CellData" : "<PointData");
-    const char *end = strstr(header, of_cells ? "</CellData>" : "</PointData>");
-    for (; tag && end && (tag = strstr(tag, "<DataArray ")) && tag < end; tag++)
-        if (!read_field(tag, data, bytes, of_cells, result))
+    for (size_t k = 0; k < result->field_count; k++) {
+        block *array = &file->blocks[k + 1];
+        if (!array->of_cells && !array->floating && array->width == 4 && strcmp(result->fields[k].name, "id") == 0)
+            return array;
+    }
+    return NULL;
+}
+
+static bool add_points(frame_reader *reader, grid_file *file, size_t first, size_t count)
+{
+    frame *result = reader->result;
+    g_autofree size_t *chosen = new_array(count, sizeof *chosen);
+    size_t kept = 0;
+    block *ids = id_block(result, file);
+    if (ids && !read_stretch(file, ids, first, count))
+        return false;
+    result->ids = resize_array(result->ids, result->count + count, sizeof *result->ids);
+    for (size_t i = 0; i < count; i++) {
+        int64_t id = ids ? (int64_t)block_value(ids, i * ids->components) : (int64_t)(reader->points + first + i);
+        result->ids[result->count + kept] = id;
+        if (is_shown_particle(id, reader->fraction))
+            chosen[kept++] = i;
+    }
+    if (!read_stretch(file, file->blocks, first, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(norm(block_point(file->blocks, i))))
+            enclose(&result->extent, block_point(file->blocks, i));
+    result->points = resize_array(result->points, result->count + kept, sizeof *result->points);
+    for (size_t n = 0; n < kept; n++)
+        result->points[result->count + n] = block_point(file->blocks, chosen[n]);
+    for (size_t k = 0; k < result->field_count && !result->fields[k].of_cells; k++) {
+        if (!read_stretch(file, &file->blocks[k + 1], first, count))
             return false;
+        add_values(&result->fields[k], result->count, &file->blocks[k + 1], chosen, kept);
+    }
+    result->count += kept;
     return true;
 }
 
-static bool parse_frame(char *text, size_t bytes, frame *result)
+static bool add_grid(frame_reader *reader, grid_file *file)
 {
-    char *appended = strstr(text, "<AppendedData"), *mark = appended ? strchr(appended, '_') : NULL;
-    if (!mark)
-        return false;
-    *appended = '\0';
-    const char *data = mark + 1, *piece = strstr(text, "<Piece "), *points = strstr(text, "<Points");
-    bytes -= (size_t)(data - text);
-    if (!piece || !points || !(points = strstr(points, "<DataArray ")))
-        return false;
-    result->count = whole_attribute(piece, "NumberOfPoints");
-    result->cells = whole_attribute(piece, "NumberOfCells");
-    block array;
-    if (result->count > bytes || result->cells > bytes || !find_block(points, data, bytes, result->count, &array) ||
-        array.components != 3)
-        return false;
-    result->points = new_array(result->count, sizeof *result->points);
-    result->ids = new_array(result->count, sizeof *result->ids);
-    for (size_t i = 0; i < result->count; i++) {
-        result->points[i] = block_point(&array, i);
-        result->ids[i] = (int64_t)i;
-    }
-    return read_fields(text, data, bytes, false, result) && read_fields(text, data, bytes, true, result);
-}
-
-/* Appends the items of `more` to `*array`. */
-static void join_arrays(void *array, size_t count, const void *more, size_t further, size_t size)
-{
-    void **items = array;
-    *items = resize_array(*items, count + further, size);
-    memcpy((char *)*items + count * size, more, further * size);
-}
-
-/* False unless it has the same fields, all on its points. */
-static bool add_piece(frame *whole, const frame *piece)
-{
-    if (piece->field_count != whole->field_count)
-        return false;
-    for (size_t k = 0; k < whole->field_count; k++) {
-        frame_field *to = &whole->fields[k];
-        const frame_field *from = &piece->fields[k];
-        if (to->of_cells || from->of_cells || to->components != from->components || strcmp(to->name, from->name) != 0)
-            return false;
-        join_arrays(&to->values, whole->count, from->values, piece->count, sizeof *to->values);
-        if (to->vectors)
-            join_arrays(&to->vectors, whole->count, from->vectors, piece->count, sizeof *to->vectors);
-    }
-    join_arrays(&whole->points, whole->count, piece->points, piece->count, sizeof *whole->points);
-    join_arrays(&whole->ids, whole->count, piece->ids, piece->count, sizeof *whole->ids);
-    for (size_t i = whole->count, end = frame_values(whole, "id", false) ? 0 : i + piece->count; i < end; i++)
-        whole->ids[i] = (int64_t)i;
-    whole->count += piece->count;
-    whole->cells += piece->cells;
-    return true;
+    frame *result = reader->result;
+    size_t earlier = result->count;
+    bool sound = take_fields(reader, file);
+    for (size_t first = 0; sound && first < file->points; first += STRETCH)
+        sound = add_points(reader, file, first, MIN(STRETCH, file->points - first));
+    for (size_t k = 0; sound && k < result->field_count; k++)
+        for (size_t first = 0; sound && result->fields[k].of_cells && first < file->cells; first += STRETCH) {
+            size_t count = MIN(STRETCH, file->cells - first);
+            sound = read_stretch(file, &file->blocks[k + 1], first, count);
+            add_values(&result->fields[k], first, &file->blocks[k + 1], NULL, sound ? count : 0);
+        }
+    result->cells += file->cells == file->points && reader->fraction < 1 ? result->count - earlier : file->cells;
+    return sound;
 }
 
 static bool damaged(const char *path, weir_error *error)
@@ -199,44 +287,61 @@ static bool damaged(const char *path, weir_error *error)
     return false;
 }
 
-static char *load_frame(const char *path, size_t *bytes, weir_error *error)
+static bool unreadable(const char *path, weir_error *error)
 {
-    char *text = load_file(path, bytes);
+    command_fail(error, WEIR_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    return false;
+}
+
+static bool read_grid(frame_reader *reader, const char *path, weir_error *error)
+{
+    grid_file file = {.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (file.descriptor < 0)
+        return unreadable(path, error);
+    bool sound = read_header(&file) && (!reader->result || add_grid(reader, &file));
+    reader->pieces++;
+    reader->points += file.points;
+    close(file.descriptor);
+    free(file.header);
+    free(file.stretch);
+    return sound || damaged(path, error);
+}
+
+static bool read_pieces(frame_reader *reader, const char *path, weir_error *error)
+{
+    if (!g_str_has_suffix(path, ".pvtu"))
+        return read_grid(reader, path, error);
+    g_autofree char *text = load_file(path, NULL);
     if (!text)
-        command_fail(error, WEIR_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    return text;
-}
-
-static bool read_grid(const char *path, frame *result, weir_error *error)
-{
-    size_t bytes;
-    g_autofree char *text = load_frame(path, &bytes, error);
-    return text && (parse_frame(text, bytes, result) || damaged(path, error));
-}
-
-static bool read_pieces(const char *path, frame *result, weir_error *error)
-{
-    g_autofree char *text = load_frame(path, NULL, error), *folder = g_path_get_dirname(path);
-    bool sound = text && strstr(text, "</PUnstructuredGrid>");
+        return unreadable(path, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    bool sound = strstr(text, "</PUnstructuredGrid>") != NULL;
     for (const char *tag = text; sound && (tag = strstr(tag, "<Piece ")); tag++) {
         char source[LONGEST_VALUE];
         g_autofree char *file = g_build_filename(folder, attribute(tag, "Source", source), NULL);
-        frame piece = {0};
-        bool is_first = !result->points;
-        sound = !strstr(source, "..") && read_grid(file, is_first ? result : &piece, error) &&
-                (is_first || add_piece(result, &piece));
-        frame_free(&piece);
+        sound = !strstr(source, "..") && read_grid(reader, file, error);
     }
-    return (sound && result->points) || damaged(path, error);
+    return (sound && reader->pieces) || damaged(path, error);
+}
+
+bool frame_read_thinned(const char *path, double fraction, frame *result, weir_error *error)
+{
+    *result = (frame){.points = new_array(0, sizeof(point)), .ids = new_array(0, sizeof(int64_t)), .extent = NO_BOUNDS};
+    bool read = read_pieces(&(frame_reader){result, .fraction = fraction}, path, error);
+    if (!read)
+        frame_free(result);
+    return read;
 }
 
 bool frame_read(const char *path, frame *result, weir_error *error)
 {
-    *result = (frame){0};
-    bool read = (g_str_has_suffix(path, ".pvtu") ? read_pieces : read_grid)(path, result, error);
-    if (!read)
-        frame_free(result);
-    return read;
+    return frame_read_thinned(path, 1, result, error);
+}
+
+size_t frame_size(const char *path)
+{
+    frame_reader counter = {0};
+    return read_pieces(&counter, path, &(weir_error){0}) ? counter.points : 0;
 }
 
 void frame_free(frame *loaded)

@@ -34,9 +34,16 @@ typedef struct frame {
     int64_t *ids; /* of each point: the field `id`, or else its index */
     frame_field *fields;
     size_t field_count;
+    bounds extent; /* of the finite points, with those that thinning has left out */
 } frame;
 
+/* Whether a particle is among the `fraction` that a thinned picture shows. The choice holds from frame to frame. */
+bool is_shown_particle(int64_t id, double fraction);
+
 bool frame_read(const char *path, frame *result, weir_error *error);
+/* Only the particles that are shown. The others take no memory. */
+bool frame_read_thinned(const char *path, double fraction, frame *result, weir_error *error);
+size_t frame_size(const char *path); /* its points, without reading them; 0 if it is damaged */
 void frame_free(frame *loaded);
 const float *frame_values(const frame *loaded, const char *name, bool of_cells); /* NULL if absent */
 const point *frame_vectors(const frame *loaded, const char *name);               /* of the points; likewise */

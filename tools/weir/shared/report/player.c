@@ -121,8 +121,7 @@ static json_t *pack_frame(const player_data *player, size_t k, double time, cons
     point_list shown = {new_array(most, sizeof(point)), 0};
     for (size_t i = 0; i < fluid->count && shown.count < most; i++) {
         point at = results_upright(player->runs[k], fluid->points[i]);
-        if (is_shown_particle(fluid->ids[i], player->fractions[k]) &&
-            overlap((bounds){at, at}, player->found.views[k])) {
+        if (overlap((bounds){at, at}, player->found.views[k])) {
             chosen[shown.count] = i;
             shown.points[shown.count++] = at;
         }
@@ -164,7 +163,7 @@ static json_t *pack_frames(const player_data *player, size_t k)
     for (size_t f = 0; f < count; f++) {
         frame_entry entry = list->entries[f ? f * (list->count - 1) / (count - 1) : 0];
         frame fluid;
-        frame_read(entry.path, &fluid, &error);
+        frame_read_thinned(entry.path, player->fractions[k], &fluid, &error);
         json_t *packed = pack_frame(player, k, entry.time, &fluid);
         if (f < wall_frames(player, k, count))
             json_object_set_new(packed, "walls", pack_walls(player, k, entry.time, &error));

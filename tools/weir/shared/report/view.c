@@ -2,7 +2,6 @@
 #include "shared/report/view.h"
 
 #include "shared/command/memory.h"
-#include "shared/report/cells.h"
 
 #include <string.h>
 
@@ -28,11 +27,6 @@ camera camera_at(double azimuth, double elevation)
     double turn = azimuth * M_PI / 180, rise = elevation * M_PI / 180;
     point right = {cos(turn), 0, -sin(turn)}, back = {sin(turn) * cos(rise), sin(rise), cos(turn) * cos(rise)};
     return (camera){right, outer(back, right), back};
-}
-
-bool is_shown_particle(int64_t id, double fraction)
-{
-    return (double)scrambled((uint64_t)id + 1) < fraction * 0x1p32;
 }
 
 typedef struct pool {
@@ -105,28 +99,23 @@ static pool *field_pool(survey_state *state, const frame_field *field)
 
 static void survey_particles(survey_state *state, const run_results *run, const frame *fluid)
 {
-    double fraction = SURVEYED_PARTICLES / (double)(fluid->count + 1);
     for (size_t f = 0; f < fluid->field_count; f++) {
         pool *samples = fluid->fields[f].of_cells ? NULL : field_pool(state, &fluid->fields[f]);
         for (size_t i = 0; samples && i < fluid->count; i++)
-            if (is_shown_particle(fluid->ids[i], fraction))
-                pool_add(samples, fluid->fields[f].values[i]);
+            pool_add(samples, fluid->fields[f].values[i]);
     }
     for (size_t i = 0; i < fluid->count; i++) {
-        if (is_shown_particle(fluid->ids[i], fraction)) {
-            point at = results_upright(run, fluid->points[i]);
-            pool_add(&state->coordinates[0], at.x);
-            pool_add(&state->coordinates[1], at.y);
-            pool_add(&state->coordinates[2], at.z);
-        }
+        point at = results_upright(run, fluid->points[i]);
+        pool_add(&state->coordinates[0], at.x);
+        pool_add(&state->coordinates[1], at.y);
+        pool_add(&state->coordinates[2], at.z);
     }
 }
 
 static void enclose_frame(bounds *box, const run_results *run, const frame *shapes)
 {
-    for (size_t i = 0; i < shapes->count; i++)
-        if (isfinite(norm(shapes->points[i])))
-            enclose(box, results_upright(run, shapes->points[i]));
+    for (int end = 0; end < 2 && shapes->points && shapes->extent.low.x <= shapes->extent.high.x; end++)
+        enclose(box, results_upright(run, end ? shapes->extent.high : shapes->extent.low));
 }
 
 /* Returns the scene: the walls at all times, and the water at the start. */
@@ -140,9 +129,10 @@ static bounds survey_frames(survey_state *state, const run_results *run, size_t 
     for (size_t k = 0; k < samples; k++) {
         frame_entry entry = run->fluid.entries[k ? k * (run->fluid.count - 1) / (samples - 1) : 0];
         frame shapes;
-        if (frame_read(entry.path, &shapes, &(weir_error){0})) {
+        size_t count = frame_size(entry.path);
+        if (frame_read_thinned(entry.path, SURVEYED_PARTICLES / (double)(count + 1), &shapes, &(weir_error){0})) {
             survey_particles(state, run, &shapes);
-            *most_particles = shapes.count > *most_particles ? shapes.count : *most_particles;
+            *most_particles = count > *most_particles ? count : *most_particles;
             if (k == 0)
                 enclose_frame(&scene, run, &shapes);
         }

@@ -48,7 +48,4 @@ typedef struct camera {
 enum { USUAL_AZIMUTH = 30, USUAL_ELEVATION = 22 };
 camera camera_at(double azimuth, double elevation);
 
-/* Whether a particle is among the `fraction` that a thinned picture shows. The choice holds from frame to frame. */
-bool is_shown_particle(int64_t id, double fraction);
-
 #endif
