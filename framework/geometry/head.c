@@ -33,8 +33,10 @@ static point gap_to(const water_build *build, water_site from, water_cell cell)
 static water_cell next_cell(const water_build *build, water_site from, point direction)
 {
     point probe = step_from(build, from, direction);
-    water_cell next = water_cell_near(build, from.body, probe, 0.1f); /* the usual case, in one look */
-    next = next.body < 0 ? water_cell_near(build, from.body, probe, 0.9f) : next;
+    water_cell next = water_cell_at(build, from.body, probe); /* the usual case, in one look */
+    if (next.body >= 0)
+        return next;
+    next = water_cell_near(build, from.body, probe, 0.9f);
     /* Very far from the origin, rounding merges sites, and a column must not lead back to itself. */
     if (next.body >= 0)
         return point_dot(gap_to(build, from, next), direction) > 0 ? next : no_cell;
@@ -125,6 +127,18 @@ static void start_from(columns *work, size_t site)
     work->source[site] = (int32_t)(work->build->water.first + site);
 }
 
+/* Whether a neighbour may have no level yet. Another rank's may. */
+static bool borders_unknown(const columns *work, water_site site)
+{
+    for (int side = 0; side < 2 * work->build->shapes->view.dimension; side++) {
+        water_cell next = next_cell(work->build, site, side_direction(side));
+        int32_t index = next.body < 0 ? -1 : water_own_index(work->build, next);
+        if (next.body >= 0 && (index < 0 || isnan(work->level[index])))
+            return true;
+    }
+    return false;
+}
+
 /* Gives the levels of the queued sites to all that are connected and have none, nearest first, and queues those. */
 static void spread_levels(columns *work)
 {
@@ -180,10 +194,17 @@ static void set_heads(columns *work, float *floors)
     water_build *build = work->build;
     water_site *sites = build->water.sites;
     find_open_ends(work, work->up, work->level);
+    bool unknown = false;
     for (size_t site = 0; site < build->water.count; site++)
-        if (!isnan(work->level[site]))
-            start_from(work, site);
-    if (water_most(build, work->queued < build->water.count) > 0) {
+        unknown |= isnan(work->level[site]);
+    if (water_most(build, unknown) > 0) {
+        int32_t *borders = work->next; /* which is free until the next columns are followed */
+#pragma omp parallel for if (build->water.count > 10000)
+        for (size_t site = 0; site < build->water.count; site++)
+            borders[site] = !isnan(work->level[site]) && borders_unknown(work, sites[site]);
+        for (size_t site = 0; site < build->water.count; site++)
+            if (borders[site])
+                start_from(work, site);
         spread_levels(work);
         level_enclosed_water(work);
     }

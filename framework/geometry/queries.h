@@ -238,6 +238,18 @@ WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *
     return height > 0 || !surface_covered(view, now, normal);
 }
 
+/* Most faces near a particle on a mesh are part of a wall that it has already, which shows without measuring them. */
+WEIR_INLINE bool continues_contact(const wall_view *view, const contact_search *search, const wall_face *face)
+{
+    point normal = body_turn(&view->bodies[face->body], face->normal);
+    bool parallel = false;
+    for (int k = 0; k < search->count; k++)
+        parallel |= point_dot(normal, search->directions[k]) > WALL_SMOOTH_COSINE;
+    for (int feature = 0; feature < 6; feature++)
+        parallel &= face->kind[feature] != EDGE_CONVEX && face->kind[feature] != EDGE_TIP;
+    return parallel;
+}
+
 /* Adds the nearest wall that is allowed, if there is one. */
 WEIR_FUNCTION bool contact_add(const wall_view *view, contact_search *search, point at, float reach)
 {
@@ -251,6 +263,8 @@ WEIR_FUNCTION bool contact_add(const wall_view *view, contact_search *search, po
             box_tank_height(view, part, stored, &lowest) >= reach)
             continue;
         FOR_FACES_NEAR (face, view, part, 0, stored, squared) {
+            if (search->count > 0 && continues_contact(view, search, &view->faces[face]))
+                continue;
             face_hit hit = face_nearest(view, face, stored);
             if (hit.squared >= squared)
                 continue;
@@ -301,6 +315,17 @@ WEIR_FUNCTION bool solid_may_be_near(const wall_view *view, point at, float reac
             return true;
     }
     return false;
+}
+
+/* Most of the distance to the solids, or `reach` if they are near or out of reach. The exact one takes far longer to
+ * find, since from a few spacings off many faces of a mesh are about equally far. */
+WEIR_FUNCTION float rough_clearance(const wall_view *view, point at, float reach)
+{
+    float clear = reach;
+    while (solid_may_be_near(view, at, clear))
+        if ((clear *= 0.6f) < 1.5f * view->spacing)
+            return reach;
+    return clear;
 }
 
 /* The usual case, without a search: within a box tank and away from solids, the walls are its planes. Else -1. */

@@ -10,8 +10,9 @@ static const float least_thickness = 0.9f; /* spacings: a wall of one spacing pa
 static const wall_face *far_side(const wall_view *wetted, int32_t part, point at, point normal, float *thickness)
 {
     const wall_face *found = NULL;
-    float tolerance = 0.01f * wetted->spacing;
-    FOR_FACES_NEAR (index, wetted, part, 0, at, *thickness * *thickness) {
+    float tolerance = 0.01f * wetted->spacing, radius = *thickness / 2 + 2 * tolerance;
+    point middle = point_along(at, normal, -*thickness / 2);
+    FOR_FACES_NEAR (index, wetted, part, 0, middle, radius * radius) {
         const wall_face *face = &wetted->faces[index];
         float cosine = point_dot(face->normal, normal),
               depth = cosine < -0.1f ? face_height(face, at) / cosine : WALL_FAR;

@@ -94,6 +94,23 @@ water_cell water_cell_near(const water_build *build, size_t body, point at, floa
     return nearest;
 }
 
+water_cell water_cell_at(const water_build *build, size_t body, point at)
+{
+    const geometry *shapes = build->shapes;
+    const cell_block *kept = &build->grids[body].kept;
+    double per_cell = 1 / shapes->description->spacing, place[3] = {at.x, at.y, at.z};
+    water_cell cell = {.body = (int32_t)body}, none = {.body = -1};
+    for (int axis = 0; axis < shapes->view.dimension; axis++) {
+        double along = (place[axis] - shapes->waters[body].low.at[axis]) * per_cell;
+        if (!(along > kept->low[axis] && along < kept->high[axis] && fabs(place[axis]) * per_cell < 1e5))
+            return none;
+        cell.at[axis] = (int32_t)along;
+        if (fabs(along - cell.at[axis] - 0.5) > 0.05)
+            return none;
+    }
+    return water_fills(build, cell) ? cell : none;
+}
+
 /* The signed distance to a body of water from a place in the scene, limited to +-reach. */
 static float water_distance(const water_shape *water, dpoint at, float reach)
 {
@@ -122,24 +139,31 @@ static bool taken_by_water(const water_build *build, size_t body, dpoint at)
     return false;
 }
 
-static void fill_cell(water_build *build, size_t body, const int32_t cell[3])
+/* A block, what is known of all its sites, and what was found of them. */
+typedef struct lay_task {
+    cell_block block;
+    bool inside, clear; /* they are in the body, and no wall has taken them */
+    size_t filled;
+    double left_out;
+} lay_task;
+typedef LIST(lay_task) lay_list;
+
+static void fill_cell(const water_build *build, size_t body, const int32_t cell[3])
 {
     size_t index = cell_index(&build->grids[body], cell);
+#pragma omp atomic
     build->grids[body].filled[index / 64] |= (uint64_t)1 << index % 64;
-    build->water.total++;
 }
 
-/* `first` is the number of sites that there were before the block was laid. */
-static void note_batch(water_build *build, size_t body, cell_block block, size_t first)
+/* Halves a block until it is all outside the body, or all left out, or one site, and counts those in `sum`. With
+ * `tasks`, it leaves the blocks that are small enough for a batch there. */
+static void lay_block(const water_build *build, size_t body, lay_task known, lay_list *tasks, lay_task *sum)
 {
-    if (block_cells(block) <= most_in_batch && build->water.total > first)
-        list_push(build->batches, ((water_batch){(int32_t)body, block, first, build->water.total}), build->error);
-}
-
-/* Halves a block until it is all outside the body, or all left out, or one site. `inside` and `clear` say what is known
- * of all its sites: that they are in the body, and that no wall has taken them. */
-static void lay_block(water_build *build, size_t body, cell_block block, bool inside, bool clear)
-{
+    cell_block block = known.block;
+    if (tasks && block_cells(block) <= most_in_batch) {
+        list_push(*tasks, known, build->error);
+        return;
+    }
     const geometry *shapes = build->shapes;
     const water_shape *water = &shapes->waters[body];
     double spacing = shapes->description->spacing, cells = block_cells(block), squared = 0;
@@ -150,26 +174,42 @@ static void lay_block(water_build *build, size_t body, cell_block block, bool in
         squared += half * half;
     }
     float radius = (float)sqrt(squared), tolerance = on_surface * (float)spacing, reach = radius + 2 * tolerance;
-    if (!inside) {
+    if (!known.inside) {
         float distance = water_distance(water, middle, reach);
         if (distance >= radius - tolerance)
             return;
-        inside = distance < -radius - tolerance;
+        known.inside = distance < -radius - tolerance;
     }
-    float room = clear ? WALL_FAR : water_room(shapes, point_from(middle.at), reach);
-    if (inside && room <= tolerance - radius)
-        build->left_out += cells;
-    else if (cells > 1)
+    float room = known.clear ? WALL_FAR : water_room(shapes, point_from(middle.at), reach);
+    known.clear = room > radius + tolerance;
+    if ((known.inside && room <= tolerance - radius) || (cells == 1 && taken_by_water(build, body, middle))) {
+        sum->left_out += cells;
+    } else if (cells > 1) {
         for (int half = 0; half < 2 && !has_failed(build->error); half++) {
-            size_t first = build->water.total;
-            lay_block(build, body, block_half(block, half), inside, room > radius + tolerance);
-            if (cells > most_in_batch)
-                note_batch(build, body, block_half(block, half), first);
+            known.block = block_half(block, half);
+            lay_block(build, body, known, tasks, sum);
         }
-    else if (taken_by_water(build, body, middle))
-        build->left_out++;
-    else
+    } else {
         fill_cell(build, body, block.low);
+        sum->filled++;
+    }
+}
+
+static void lay_batches(water_build *build, size_t body, lay_task root)
+{
+    SCOPED lay_list tasks = {0};
+    lay_block(build, body, root, &tasks, &root);
+#pragma omp parallel for schedule(dynamic) if (tasks.count > 16)
+    for (size_t k = 0; k < tasks.count; k++)
+        lay_block(build, body, tasks.items[k], NULL, &tasks.items[k]);
+    build->left_out += root.left_out;
+    FOR_ITEMS (task, tasks) {
+        water_batch batch = {(int32_t)body, task->block, build->water.total, build->water.total + task->filled};
+        if (task->filled)
+            list_push(build->batches, batch, build->error);
+        build->water.total = batch.end;
+        build->left_out += task->left_out;
+    }
 }
 
 /* Where the tank lets water start; without end past an open side. */
@@ -243,10 +283,8 @@ static bool lay_body(water_build *build, size_t body)
         build->left_out += fmin(fmax(sites - (double)cells, 0), 1e18);
     }
     grid->root = is_sea ? grid->kept : whole;
-    size_t first = build->water.total;
     if (block_cells(grid->root) > 0)
-        lay_block(build, body, grid->root, !is_sea && water->upright_box, false);
-    note_batch(build, body, grid->root, first);
+        lay_batches(build, body, (lay_task){grid->root, .inside = !is_sea && water->upright_box});
     return !has_failed(build->error);
 }
 

@@ -53,6 +53,8 @@ bool water_may_touch(const geometry *shapes, point at); /* it fits there, or the
 bool starts_wet(const geometry *shapes, point at);      /* the point lies in the shape of a body of water */
 /* The cell of one body whose site is nearest to a point, within `reach` spacings. */
 water_cell water_cell_near(const water_build *build, size_t body, point at, float reach);
+/* A quick look for one whose site lies right there. It may miss one, very far from the origin. */
+water_cell water_cell_at(const water_build *build, size_t body, point at);
 
 /* water_ranks.c. Every rank calls those that may change `build` alike. */
 bool water_take_stretch(water_build *build);

@@ -2,16 +2,15 @@
 #ifndef WEIR_SETUP_ARGUMENTS_H
 #define WEIR_SETUP_ARGUMENTS_H
 
-enum { STEPS_PER_SURFACE = 3 }; /* the free surface is found so often, and a particle is calm after as many */
-
-typedef struct summing_arguments {
-    int finds_surface, first; /* in a first step no particle is calm */
-} summing_arguments;
+typedef struct step_arguments {
+    int finds_surface, first_look;
+} step_arguments;
 
 typedef struct shifting_arguments {
     float background, momentum; /* the share of the last shift that is kept */
+    float gain;                 /* by which the shifts along walls and away from them are lengthened */
     int cohesion;
-    float least_shift; /* m: a smaller one is dropped */
+    float least_shift; /* spacings: a smaller one is dropped */
 } shifting_arguments;
 
 #endif

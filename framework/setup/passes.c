@@ -8,13 +8,29 @@ WEIR_FIELD(real, host_fill, WEIR_STATE);      /* the kernel sum */
 WEIR_FIELD(real, host_surface, WEIR_STATE);   /* 1 at a free surface, else 0 */
 WEIR_FIELD(real, host_submerged, WEIR_STATE); /* the least sum that air explains: 0 at the surface, 1 far off */
 WEIR_FIELD(vector, host_shift, WEIR_STATE);
-WEIR_FIELD(real, host_calm, WEIR_STATE); /* steps for which no neighbour has moved */
+WEIR_FIELD(real, host_push, WEIR_STATE);   /* the crowding or, if negative, the shortfall that air does not explain */
+WEIR_FIELD(real, host_misfit, WEIR_STATE); /* by how much that exceeds 0.2%, in water that has been stirred */
+WEIR_FIELD(real, host_calm, WEIR_STATE); /* 0 if a neighbour was moving at the last look, 1 if one has before, else 2 */
 
-/* Work that would only repeat itself is left out, so calm water costs little. This loop evaluates no kernel. */
-#define FIND_NEIGHBOUR(found, condition)                                                                               \
-    WEIR_NEIGHBOURS (n)                                                                                                \
-        if (((found) = any(condition)))                                                                                \
-    break
+/* Work that would only repeat itself is left out, so calm water costs little. */
+#define is_calm() (!any(own(host_calm) == 0.0f))
+
+/* This loop evaluates no kernel. */
+WEIR_PASS(find_calm, WEIR_FLUID, READS(host_shift, host_calm), NEIGHBOURS(host_shift), WRITES(host_calm))
+{
+    GIVEN(step_arguments);
+    bool stirred = any(dot(own(host_shift), own(host_shift)) > 0.0f);
+    WEIR_NEIGHBOURS (n)
+        if (stirred || (stirred = any(dot(other(host_shift, n), other(host_shift, n)) > 0.0f)))
+            break;
+    put(host_calm, stirred ? zero : given->first_look ? splat(2.0f) : max(own(host_calm), 1.0f));
+}
+
+/* Other forces upset the balance of all but the untouched lattice. */
+WEIR_PASS(end_calm, WEIR_FLUID, READS(host_calm), WRITES(host_calm))
+{
+    put(host_calm, select(own(host_calm) < 2.0f, zero, own(host_calm)));
+}
 
 /* Whether a neighbour lies within `reach` spacings, and within 45 degrees of `direction`. */
 WEIR_INLINE mask blocks_view(const weir_scene *scene, const weir_pair *n, vector direction, float reach)
@@ -23,15 +39,11 @@ WEIR_INLINE mask blocks_view(const weir_scene *scene, const weir_pair *n, vector
 }
 
 /* The free surface is told from a gap by what lies across it: water or a wall, or nothing. */
-WEIR_PASS(sum_kernel, WEIR_FLUID, READS(host_calm), NEIGHBOURS(host_shift), WALL_NEIGHBOURS(volume),
-          WRITES(host_fill, host_surface, host_calm))
+WEIR_PASS(sum_kernel, WEIR_FLUID, READS(host_calm), NEIGHBOURS(position), WALL_NEIGHBOURS(volume),
+          WRITES(host_fill, host_surface))
 {
-    GIVEN(summing_arguments);
-    bool stirred = false;
-    FIND_NEIGHBOUR(stirred, dot(other(host_shift, n), other(host_shift, n)) > 0.0f);
-    real calm = stirred ? zero : given->first ? splat(STEPS_PER_SURFACE - 1) : own(host_calm) + 1.0f;
-    put(host_calm, calm);
-    if (!stirred && !(given->finds_surface && any(calm < (float)STEPS_PER_SURFACE)))
+    GIVEN(step_arguments);
+    if (is_calm())
         return;
     real fill = zero;
     WEIR_NEIGHBOURS (n)
@@ -58,8 +70,10 @@ WEIR_PASS(sum_kernel, WEIR_FLUID, READS(host_calm), NEIGHBOURS(host_shift), WALL
 }
 
 /* Air begins a spacing past each particle of the surface. Twice its weight on a flat one allows for corners. */
-WEIR_PASS(find_air, WEIR_FLUID, READS(host_surface), NEIGHBOURS(host_surface), WRITES(host_submerged))
+WEIR_PASS(find_air, WEIR_FLUID, READS(host_surface, host_calm), NEIGHBOURS(host_surface), WRITES(host_submerged))
 {
+    if (is_calm())
+        return;
     real air = zero;
     WEIR_NEIGHBOURS (n)
         if (any(other(host_surface, n) > 0.0f))
@@ -67,27 +81,32 @@ WEIR_PASS(find_air, WEIR_FLUID, READS(host_surface), NEIGHBOURS(host_surface), W
     put(host_submerged, (1.0f - own(host_surface)) * (1.0f - 2.0f * scene->volume * air));
 }
 
-/* Crowding pushes and, with cohesion, a shortfall that air does not explain pulls. Where no air is in reach, a
- * background pressure evens out the arrangement. */
-#define PUSH(fill, submerged) ((fill)-clamp(fill, given->cohesion ? (submerged) : zero, 1.0f))
-WEIR_PASS(find_shift, WEIR_FLUID, READS(pressure, host_fill, host_submerged, host_shift, nearest_walls),
-          NEIGHBOURS(host_fill, host_submerged, host_calm), WALL_NEIGHBOURS(volume), WRITES(host_shift))
+/* Crowding pushes and, with cohesion, a shortfall that air does not explain pulls. */
+WEIR_PASS(find_push, WEIR_FLUID, READS(host_fill, host_submerged, host_calm), WRITES(host_push, host_misfit))
 {
     GIVEN(shifting_arguments);
-    bool stirred = false;
-    FIND_NEIGHBOUR(stirred, other(host_calm, n) < (float)STEPS_PER_SURFACE);
-    if (!stirred)
+    real push = own(host_fill) - clamp(own(host_fill), given->cohesion ? own(host_submerged) : zero, 1.0f);
+    put(host_push, push);
+    put(host_misfit, select(own(host_calm) < 2.0f, absolute(push) - 0.002f, zero));
+}
+
+/* Where no air is in reach, a background pressure evens out the arrangement. */
+WEIR_PASS(find_shift, WEIR_FLUID, READS(pressure, host_push, host_submerged, host_shift, host_calm, nearest_walls),
+          NEIGHBOURS(host_push), WALL_NEIGHBOURS(volume), WRITES(host_shift))
+{
+    GIVEN(shifting_arguments);
+    if (is_calm())
         return;
-    real push = PUSH(own(host_fill), own(host_submerged)),
-         background = select(own(host_submerged) < 1.0f, zero, given->background);
+    real push = own(host_push), background = select(own(host_submerged) < 1.0f, zero, given->background);
     vector sum = zero_vector;
     WEIR_NEIGHBOURS (n) {
-        real pair = background + push + PUSH(other(host_fill, n), other(host_submerged, n));
+        real pair = background + push + other(host_push, n);
         sum = add_scaled(sum, n.gradient, scene->volume * pair);
     }
     WEIR_WALL_NEIGHBOURS (n)
         sum = add_scaled(sum, n.gradient, wall(volume, n) * (background + 2.0f * push));
-    sum = add_scaled(scale(own(host_shift), given->momentum), sum, -0.12f * scene->support * scene->support);
+    vector kept = scale(own(host_shift), given->momentum);
+    sum = add_scaled(kept, sum, -0.12f * scene->support * scene->support);
     for (int k = 0; k < 3; k++) { /* every wall method is at rest with the first particles half a spacing away */
         real gap = own_wall(k).distance - 0.5f * scene->spacing;
         real pull = given->background * own_wall(k).cover * max(zero, min(gap, 0.6f * scene->spacing - gap));
@@ -99,8 +118,13 @@ WEIR_PASS(find_shift, WEIR_FLUID, READS(pressure, host_fill, host_submerged, hos
     real head = (own(pressure) - scene->background_pressure) / scene->density * inverse_gravity;
     real rise = select(head > 0.0f, max(zero, 0.4f * scene->spacing - head), zero);
     sum = add_scaled(sum, scale(gravity, inverse_gravity), (given->cohesion ? 0.1f : 0.0f) * rise);
+    /* A wall undoes an overlap in one step, so across walls there is nothing to gain. */
+    vector fresh = subtract(sum, kept), normal = own_wall(0).normal;
+    fresh = add_scaled(fresh, normal, select(own_wall(0).distance < scene->spacing, -dot(fresh, normal), zero));
+    sum = add_scaled(sum, fresh, select(own_wall(1).distance < scene->spacing, zero, given->gain - 1.0f));
     real size = max(length(sum), tiny);
-    put(host_shift, scale(sum, select(size < given->least_shift, zero, min(1.0f, 0.1f * scene->spacing / size))));
+    put(host_shift,
+        scale(sum, select(size < given->least_shift * scene->spacing, zero, min(1.0f, 0.1f * scene->spacing / size))));
 }
 
 WEIR_PASS(apply_shift, WEIR_FLUID, READS(position, pressure, host_shift), WRITES(position, pressure))
@@ -118,4 +142,4 @@ WEIR_PASS(apply_shift, WEIR_FLUID, READS(position, pressure, host_shift), WRITES
         select(own(pressure) > scene->background_pressure, max(least, own(pressure) + deeper), own(pressure)));
 }
 
-HOST_MODULE("the host's packing", &sum_kernel, &find_air, &find_shift, &apply_shift)
+HOST_MODULE("the host's packing", &find_calm, &end_calm, &sum_kernel, &find_air, &find_push, &find_shift, &apply_shift)

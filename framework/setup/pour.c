@@ -130,7 +130,7 @@ void pour_water(wall_system *walls, const water_lattice *water)
     walls->drift = INFINITY;
     if (rebuild_afresh(walls) || description->water_count > 1) {
         pack_particles(walls);
-        rebuild_afresh(walls);
+        rebuild(walls, (diagnostics){0});
     }
     if (description->has_tank)
         weigh_in_tank(walls->particles, walls->shapes->view.bodies);

@@ -38,7 +38,8 @@ typedef struct guard_arguments {
     float reach, travel;
     float bottom[3]; /* water under this point is lost */
     int32_t puts_back;
-    bounds inside; /* for the survey: where the tank's ducts begin */
+    bounds inside;    /* for the survey: where the tank's ducts begin */
+    int32_t in_water; /* no particle lies deep in a solid */
 } guard_arguments;
 
 /* A box that may move with a body. Its faces lie so far along its axes from the origin. */

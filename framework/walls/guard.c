@@ -8,7 +8,7 @@
 bool survey_walls(wall_system *walls)
 {
     guard_arguments given = {walls->lists->monitor->counters, walls->view, .reach = walls->guard_reach,
-                             .inside = walls->shapes->inside};
+                             .inside = walls->shapes->inside, .in_water = walls->run->starting};
     RUN(walls->lists, survey, given);
     return read_diagnostics(walls->lists->monitor).near_wall;
 }

@@ -285,9 +285,11 @@ WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clea
 WEIR_PASS(survey, WEIR_FLUID, READS(position), WRITES(host_clearance))
 {
     GIVEN(guard_arguments);
-    float distance = walls_side(&given->view, as_point(own(position)), given->reach).wall.distance;
+    point at = as_point(own(position));
+    float reach = given->in_water ? rough_clearance(&given->view, at, given->reach) : given->reach;
+    float distance = walls_side(&given->view, at, reach).wall.distance;
     put(host_clearance, distance);
-    bool at_duct = room_within(given->inside, as_point(own(position))) < scene->spacing; /* whose rim is no fault */
+    bool at_duct = room_within(given->inside, at) < scene->spacing; /* whose rim is no fault */
     if (!at_duct && distance < 1.01f * scene->spacing && absolute(distance / scene->spacing - 0.5f) > 0.02f)
         weir_lower(&given->counters->near_wall, 0);
 }

@@ -166,6 +166,49 @@ static void a_tank_that_is_no_whole_number_of_spacings_wide_starts_calm(void **s
                       0, 0);
 }
 
+/* 57,000 particles, which are packed in fewer and longer steps. The tank's far side lies 0.4 spacings past the lattice.
+ */
+#define LARGE_POOL                                                                                                     \
+    PLANE(0.0025)                                                                                                      \
+    "[tank]\nmin = 0 0\nmax = 1.001 0.6\n[water.pool]\nmin = 0 0\nmax = 1.001 0.4\n"                                   \
+    "[solid.wedge]\nshape = polygon\npoints = 0.2 0, 0.6 0, 0.4 0.12\n"
+
+static void many_particles_settle_with_every_kernel(void **state)
+{
+    (void)state;
+    const side walls[] = {{0.2, 0, 0.4, 0.12}, {0.4, 0.12, 0.6, 0}, {1.001, 0.3, 1.001, 0.35}};
+    FOR_EACH (kernel, LIST_OF("kernel.type=wendland", "kernel.type=cubic",
+                              "kernel.type=quintic; kernel.support=4", "kernel.type=mueller")) {
+        flow *run = flow_open(LARGE_POOL, kernel);
+        assert_true(run->summary->particles > 50000);
+        double *at = flow_read(run, "position"), nearest = INFINITY, moved_far_off = 0;
+        for (const double *each = at; each < at + 3 * run->summary->present; each += 3) {
+            for (int k = 0; k < 3; k++)
+                nearest = fmin(nearest, distance_to(walls[k], each) / 0.0025);
+            if (each[0] < 0.2 && each[1] > 0.3)
+                moved_far_off = fmax(moved_far_off, fabs(remainder(each[0] / 0.0025 - 0.5, 1)));
+        }
+        expect_within(run, nearest, 0.35, 0.55);
+        expect_within(run, moved_far_off, 0, 0.01);
+        flow_advance(run, 0.002);
+        expect_within(run, flow_measure(run, "max_speed") / sqrt(GRAVITY * DEPTH), 0, 0.005);
+        free(at);
+        flow_close(run);
+    }
+}
+
+static void many_particles_are_packed_alike_on_any_threads(void **state)
+{
+    (void)state;
+    flow *one = flow_open(LARGE_POOL, "threads=1"), *three = flow_open(LARGE_POOL, "threads=3");
+    double *first = flow_read(one, "position"), *second = flow_read(three, "position");
+    assert_memory_equal(first, second, 3 * (size_t)one->summary->present * sizeof *first);
+    free(first);
+    free(second);
+    flow_close(one);
+    flow_close(three);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(the_first_particles_sit_half_a_spacing_from_a_wedge),
@@ -175,6 +218,8 @@ int main(void)
                                        FLOW_TEST(water_on_a_beach_starts_calm),
                                        FLOW_TEST(a_solid_in_the_water_is_left_out),
                                        FLOW_TEST(overlapping_water_is_left_out),
-                                       FLOW_TEST(a_tank_that_is_no_whole_number_of_spacings_wide_starts_calm)};
+                                       FLOW_TEST(a_tank_that_is_no_whole_number_of_spacings_wide_starts_calm),
+                                       FLOW_TEST(many_particles_settle_with_every_kernel),
+                                       FLOW_TEST(many_particles_are_packed_alike_on_any_threads)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
