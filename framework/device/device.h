@@ -11,7 +11,8 @@ struct device {
     const char *name, *description; /* "cuda", and the card or the instruction set */
     int instruction_set;            /* of the plugins' builds to use: WEIR_SCALAR on a GPU */
     uint32_t group_shift;           /* 2^group_shift particles share a neighbour list; at most 32 */
-    double memory_bytes;            /* all that it has */
+    uint32_t batch; /* particles: enough to keep it busy while their lists are built, which bounds the scratch memory */
+    double memory_bytes; /* all that it has */
     weir_error error;
 
     /* Whether it has code for a plugin. If not, `error` names the plugin, as bad input. */

@@ -168,10 +168,11 @@ void check_list_size(runtime *run, double entries)
              entries, most);
 }
 
-uint32_t scan_list_sizes(runtime *run, uint32_t *sizes, uint32_t count)
+uint32_t scan_list_sizes(runtime *run, uint32_t *sizes, uint32_t count, double bound)
 {
     weir_totals totals = {0};
-    total_columns(run, sizes, true, count, 0, 1, &totals);
+    if (bound > UINT32_MAX)
+        total_columns(run, sizes, true, count, 0, 1, &totals);
     check_list_size(run, totals.sum);
     return scan_values(run, sizes, count);
 }

@@ -56,8 +56,9 @@ void fill_bytes(runtime *run, void *memory, int byte, size_t bytes);
 void launch_on_device(runtime *run, device_code code, const weir_launch *launch, float cost);
 void sort_pairs(runtime *run, uint32_t *keys, uint32_t *values, uint32_t count, uint32_t largest_key);
 uint32_t scan_values(runtime *run, uint32_t *values, uint32_t count);
-void check_list_size(runtime *run, double entries);                      /* refuses more than 32 bits can number */
-uint32_t scan_list_sizes(runtime *run, uint32_t *sizes, uint32_t count); /* with that check */
+void check_list_size(runtime *run, double entries); /* refuses more than 32 bits can number */
+/* scan_values, after that check if what is known to bound their sum could overflow. */
+uint32_t scan_list_sizes(runtime *run, uint32_t *sizes, uint32_t count, double bound);
 void total_columns(runtime *run, const void *values, bool whole, uint32_t count, uint64_t stride, uint32_t columns,
                    weir_totals *results);
 

@@ -31,6 +31,8 @@ typedef struct lookout_arguments {
     uint64_t stride;
 } lookout_arguments;
 
+/* Lists are built for a batch of groups at a time. Item k is the group first_group + k, and the query holds the boxes
+ * from first_box on. Each box brings `slots` places in `blocks` and `members` to its group. */
 typedef struct list_arguments {
     const screen_side *own_sides, *other_sides;
     point_cloud own, others;
@@ -38,14 +40,21 @@ typedef struct list_arguments {
     weir_query query;
     const float *columns;
     uint64_t stride;
-    uint32_t *near_starts, *starts, *entries;
-    /* For each block that may hold neighbours of a group: that group, and later the order of the group's blocks; the
-     * block; and a bit for each of its points that is one. */
-    uint32_t *groups, *blocks, *members;
-    uint64_t *most_ranges; /* a counter */
+    uint32_t first_group, first_box, first_entry, slots;
+    uint32_t *blocks, *members; /* that hold neighbours of a group, ascending; and a bit for each neighbour in them */
+    uint32_t *kept, *sizes;     /* of each item: how many blocks, and how many neighbours */
+    uint32_t *starts, *entries;
+    device_counters *counters;
     uint32_t shift;
     float rounding; /* m: the least reach of any pair, by which the boxes' corners may be rounded off */
     float reach, own_part, other_part; /* pairs are listed within reach + the parts of their supports */
 } list_arguments;
+
+#ifdef WEIR_INLINE
+WEIR_INLINE size_t first_slot(const list_arguments *given, uint32_t item)
+{
+    return (size_t)(given->box_starts[given->first_group + item] - given->first_box) * given->slots;
+}
+#endif
 
 #endif

@@ -82,29 +82,38 @@ WEIR_KERNEL(find_wall_sides, side_arguments)
     given->sides[item] = given->sites ? site_side(&given->screens, &given->sites[source]) : given->parents[source];
 }
 
+WEIR_INLINE uint32_t nearest_member(const list_arguments *given, uint32_t own, uint32_t end, uint32_t other)
+{
+    uint32_t nearest = own;
+    float least = WALL_FAR;
+    for (uint32_t member = own; member < end; member++) {
+        vector gap = subtract(position_in(&given->own, member), position_in(&given->others, other));
+        if (dot(gap, gap) < least)
+            least = dot(gap, gap), nearest = member;
+    }
+    return nearest;
+}
+
 /* Drops the neighbours that are screened from the group's nearest member. So even a group that does straddle a screen
  * meets just one of a doubled site. */
 WEIR_KERNEL(screen_near, list_arguments)
 {
-    uint32_t size = 1U << given->shift, own = given->groups[item] * size, first = given->blocks[item] * size;
+    uint32_t size = 1U << given->shift, own = (given->first_group + item) * size;
     uint32_t end = own + size < given->own.count ? own + size : given->own.count;
+    const uint32_t *blocks = given->blocks + first_slot(given, item);
+    uint32_t *members = given->members + first_slot(given, item);
     bool own_side = false;
     for (uint32_t member = own; member < end; member++)
         own_side |= given->own_sides[member].kind == SIDE_ONLY;
-    for (uint32_t lane = 0; lane < size; lane++) {
-        const screen_side *other = &given->other_sides[first + lane];
-        if (!(given->members[item] >> lane & 1) || (other->kind == SIDE_OPEN && !own_side))
-            continue;
-        uint32_t nearest = own;
-        float least = WALL_FAR;
-        for (uint32_t member = own; member < end; member++) {
-            vector gap = subtract(position_in(&given->own, member), position_in(&given->others, first + lane));
-            if (dot(gap, gap) < least)
-                least = dot(gap, gap), nearest = member;
+    for (uint32_t k = 0; k < given->kept[item]; k++)
+        for (uint32_t lane = 0, other = blocks[k] * size; lane < size; lane++, other++) {
+            if (!(members[k] >> lane & 1) || (given->other_sides[other].kind == SIDE_OPEN && !own_side))
+                continue;
+            if (screened(&given->own_sides[nearest_member(given, own, end, other)], &given->other_sides[other])) {
+                members[k] &= ~(1U << lane);
+                given->sizes[item]--;
+            }
         }
-        if (screened(&given->own_sides[nearest], other))
-            given->members[item] &= ~(1U << lane);
-    }
 }
 
 HOST_MODULE("the host's box kernels", &count_boxes, &make_boxes, &line_up_boxes, &find_sides, &find_wall_sides,

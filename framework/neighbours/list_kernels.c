@@ -29,21 +29,26 @@ WEIR_INLINE uint32_t first_bits(uint32_t count)
     return count >= 32 ? ~0U : (1U << count) - 1;
 }
 
-/* Stores the lanes whose bits are set one after the other, and returns how many they are. */
+/* Stores the lanes whose bits are set one after the other, and returns how many they are. It may write over all
+ * WEIR_LANES places. */
 WEIR_INLINE uint32_t store_chosen(uint32_t *to, whole values, uint32_t bits)
 {
-    uint32_t count = count_bits(bits);
 #if WEIR_LANES == 16
     __asm__("vpcompressd %0, %0%{%1%}" : "+v"(values) : "Yk"((uint16_t)bits));
-    __asm__ volatile("vmovdqu32 %1, (%0)%{%2%}"
-                     :
-                     : "r"(to), "v"(values), "Yk"((uint16_t)((1U << count) - 1))
-                     : "memory");
+    memcpy(to, &values, sizeof values);
+#elif WEIR_LANES == 8 && defined(__x86_64__)
+    /* The numbers of the set bits of a half, a byte for each. */
+    static const uint32_t chosen[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                        3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+    uint64_t bytes = chosen[bits & 15] | (uint64_t)(chosen[bits >> 4] + 0x4040404) << 8 * count_bits(bits & 15);
+    whole packed;
+    __asm__("vpmovzxbd %x2, %0; vpermd %1, %0, %0" : "=&x"(packed) : "x"(values), "x"(bytes));
+    memcpy(to, &packed, sizeof packed);
 #else
-    for (; bits; bits &= bits - 1)
-        *to++ = (uint32_t)WEIR_LANE(values, lowest_bit(bits));
+    for (int lane = 0; lane < WEIR_LANES; to += bits >> lane++ & 1)
+        *to = (uint32_t)WEIR_LANE(values, lane);
 #endif
-    return count;
+    return count_bits(bits);
 }
 
 WEIR_INLINE whole load_numbers(const uint32_t *values)
@@ -53,58 +58,124 @@ WEIR_INLINE whole load_numbers(const uint32_t *values)
     return result;
 }
 
+/* A comparison of vectors gives -1 where it holds. */
+WEIR_INLINE whole one_where(mask where)
+{
+    return WEIR_LANES > 1 ? -where : where;
+}
+
 WEIR_INLINE whole lane_numbers(void)
 {
     const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load_numbers(numbers);
 }
 
-/* Counts the indexed boxes that overlap those of a group, and lists them if there is a place for it. */
-WEIR_INLINE uint32_t find_near(const list_arguments *given, uint32_t group, uint32_t *near)
+/* ---- Boxes near boxes ---- */
+
+/* The ranges that the search has named for a box of the query. If they did not fit there are none, and the host hears.
+ */
+WEIR_INLINE uint32_t ranges_of(const list_arguments *given, uint32_t number, const weir_range **ranges)
 {
-    const float *columns = given->columns;
-    float rounding = given->rounding;
-    uint64_t stride = given->stride;
-    const uint32_t *blocks = (const uint32_t *)columns + 6 * stride;
-    uint32_t count = 0;
-    for (uint32_t number = given->box_starts[group]; number < given->box_starts[group + 1]; number++) {
-        weir_box box = given->query.boxes[number];
-        uint32_t found = given->query.found[number];
-        if (found > given->query.capacity) {
-            weir_lower(given->most_ranges, ~(uint64_t)found);
-            continue;
-        }
-        const weir_range *range = given->query.ranges + (size_t)number * given->query.capacity;
-        for (; found--; range++)
-            for (uint32_t first = range->first; first < range->end; first += WEIR_LANES) {
-                real squared = zero;
-#pragma GCC unroll 3
-                for (int axis = 0; axis < WEIR_DIMENSION; axis++) {
-                    real gap = max(load_from(columns + axis * stride + first) - box.high[axis],
-                                   box.low[axis] - load_from(columns + (3 + axis) * stride + first));
-                    squared += square(max(gap + rounding, zero));
-                }
-                uint32_t bits = lane_bits(squared < rounding * rounding) & first_bits(range->end - first);
-                count += near ? store_chosen(near + count, load_numbers(blocks + first), bits) : count_bits(bits);
-            }
-    }
-    return count;
+    uint32_t found = given->query.found[number];
+    *ranges = given->query.ranges + (size_t)number * given->query.capacity;
+    if (found <= given->query.capacity)
+        return found;
+    weir_lower(&given->counters->ranges, ~(uint64_t)found);
+    return 0;
 }
 
-WEIR_KERNEL(count_near, list_arguments)
+/* A box, less the rounding of its corners. */
+typedef struct box_core {
+    float low[3], high[3], rounding;
+} box_core;
+
+WEIR_INLINE box_core core_of(const weir_box *box, float rounding)
 {
-    given->near_starts[item] = find_near(given, item, NULL);
+    box_core core = {{box->low[0] + rounding, box->low[1] + rounding, box->low[2] + rounding},
+                     {box->high[0] - rounding, box->high[1] - rounding, box->high[2] - rounding},
+                     rounding};
+    return core;
+}
+
+/* Which of the indexed boxes from `first` on, up to `end`, overlap it. */
+WEIR_INLINE uint32_t overlapping(box_core core, const float *columns, uint64_t stride, uint32_t first, uint32_t end)
+{
+    real squared = zero;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < WEIR_DIMENSION; axis++) {
+        real gap = max(load_from(columns + axis * stride + first) - core.high[axis],
+                       core.low[axis] - load_from(columns + (3 + axis) * stride + first));
+        squared += square(max(gap, zero));
+    }
+    return lane_bits(squared < core.rounding * core.rounding) & first_bits(end - first);
+}
+
+WEIR_KERNEL(find_any_near, list_arguments)
+{
+    uint32_t bits = 0;
+    for (uint32_t number = given->box_starts[item]; !bits && number < given->box_starts[item + 1]; number++) {
+        box_core core = core_of(&given->query.boxes[number], given->rounding);
+        const weir_range *range;
+        for (uint32_t found = ranges_of(given, number, &range); found && !bits; found--, range++)
+            for (uint32_t first = range->first; first < range->end; first += WEIR_LANES)
+                bits |= overlapping(core, given->columns, given->stride, first, range->end);
+    }
+    given->sizes[item] = bits != 0;
+}
+
+/* Lists the blocks whose boxes overlap those of a group, some more than once. Returns how many, or 0 without room. */
+WEIR_INLINE uint32_t find_near(const list_arguments *given, uint32_t item, uint32_t *near)
+{
+    const float *columns = given->columns;
+    uint64_t stride = given->stride;
+    const uint32_t *blocks = (const uint32_t *)columns + 6 * stride, *starts = given->box_starts + given->first_group;
+    uint32_t count = 0, boxes = starts[item + 1] - starts[item], room = boxes * given->slots - 2 * WEIR_LANES;
+    for (uint32_t number = starts[item] - given->first_box, end = number + boxes; number < end; number++) {
+        box_core core = core_of(&given->query.boxes[number], given->rounding);
+        const weir_range *range;
+        for (uint32_t found = ranges_of(given, number, &range); found; found--, range++)
+            for (uint32_t first = range->first, last = range->end; first < last; first += WEIR_LANES)
+                count += store_chosen(near + (count < room ? count : room), load_numbers(blocks + first),
+                                      overlapping(core, columns, stride, first, last));
+    }
+    if (count <= room)
+        return count;
+    weir_lower(&given->counters->slots, ~(uint64_t)((count + 2 * WEIR_LANES) / boxes + 1));
+    return 0;
+}
+
+/* Orders the blocks by counting those under each, which takes no branch. A block that is there twice fills one place,
+ * and leaves the next empty. Returns how many are left. */
+WEIR_INLINE uint32_t sort_blocks(const uint32_t *from, uint32_t *to, uint32_t count)
+{
+    for (uint32_t first = 0; first < count; first += WEIR_LANES)
+        store_chosen(to + first, to_whole(zero) - 1, first_bits(WEIR_LANES));
+    for (uint32_t first = 0; first < count; first += 2 * WEIR_LANES) {
+        whole blocks[2] = {load_numbers(from + first), load_numbers(from + first + WEIR_LANES)};
+        whole under[2] = {to_whole(zero), to_whole(zero)};
+        for (uint32_t k = 0; k < count; k++) {
+            under[0] += one_where(blocks[0] > (int32_t)from[k]);
+            under[1] += one_where(blocks[1] > (int32_t)from[k]);
+        }
+        for (uint32_t k = 0; k < 2 * WEIR_LANES && first + k < count; k++)
+            to[WEIR_LANE(under[k / WEIR_LANES], k % WEIR_LANES)] = from[first + k];
+    }
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < count; first += WEIR_LANES) {
+        whole blocks = load_numbers(to + first);
+        kept += store_chosen(to + kept, blocks, lane_bits(blocks >= 0) & first_bits(count - first));
+    }
+    return kept;
 }
 
 WEIR_KERNEL(list_near, list_arguments)
 {
-    uint32_t first = given->near_starts[item], end = given->near_starts[item + 1];
-    if (first != end)
-        find_near(given, item, given->blocks + first);
-    for (; first < end; first += WEIR_LANES)
-        store_chosen(given->groups + first, to_whole(zero) + (int32_t)item,
-                     first_bits(end - first) & first_bits(WEIR_LANES));
+    uint32_t *unsorted = given->members + first_slot(given, item);
+    given->kept[item] =
+        sort_blocks(unsorted, given->blocks + first_slot(given, item), find_near(given, item, unsorted));
 }
+
+/* ---- Points near points ---- */
 
 /* Which of WEIR_LANES points, from `first` on, are in reach of any point from `own` up to `end`. */
 WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint32_t own, uint32_t end, bool adaptive)
@@ -126,82 +197,90 @@ WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint3
     return lane_bits(least < (adaptive ? zero : reach * reach));
 }
 
-/* The same for a full group at constant support, in little over half the operations: with both points taken from the
- * group's first, |a - b|^2 = |b|^2 - 2 a . b + |a|^2. The last factor makes up for the rounding of far-flung points. */
-WEIR_INLINE uint32_t in_reach_of_lanes(const list_arguments *given, uint32_t first, uint32_t own)
+WEIR_INLINE void test_points(const list_arguments *given, uint32_t own, uint32_t end, const uint32_t *blocks,
+                             uint32_t *members, uint32_t count)
+{
+    bool adaptive = given->own.support || given->others.support;
+    for (uint32_t k = 0, size = 1U << given->shift; k < count; k++) {
+        uint32_t bits = 0, first = blocks[k] * size;
+        for (uint32_t lane = 0; lane < size; lane += WEIR_LANES)
+            bits |= (adaptive ? in_reach(given, first + lane, own, end, true)
+                              : in_reach(given, first + lane, own, end, false))
+                    << lane;
+        members[k] = bits;
+    }
+}
+
+/* The same for a group that fills a vector, at constant support, in little over half the operations: with both points
+ * taken from the group's first, |a - b|^2 = |b|^2 - 2 a . b + |a|^2. The last factor makes up for the rounding of
+ * far-flung points. Two blocks share each load of the group's terms. */
+WEIR_INLINE void test_lanes(const list_arguments *given, uint32_t own, const uint32_t *blocks, uint32_t *members,
+                            uint32_t count)
 {
     weir_place place = weir_at(given->own.position, given->own.stride, own, 0, NULL);
     vector origin = weir_load_vector(weir_at(place.data, place.stride, own, 1, NULL));
-    vector a =
-        subtract(weir_load_vector(weir_at(given->others.position, given->others.stride, first, 0, NULL)), origin);
     vector b = subtract(weir_load_vector(place), origin);
-    real terms[4] = {dot(b, b), -2.0f * b.x, -2.0f * b.y, -2.0f * b.z}, least[2] = {splat(INFINITY), splat(INFINITY)};
+    real terms[4] = {dot(b, b), -2.0f * b.x, -2.0f * b.y, -2.0f * b.z}, reach = splat(given->reach * given->reach);
+    const float *others = given->others.position;
+    uint64_t stride = given->others.stride;
+    for (uint32_t k = 0; k < count; k += 2) {
+        vector a[2];
+        real least[2][2];
+#pragma GCC unroll 2
+        for (uint32_t twin = 0; twin < 2; twin++) {
+            uint32_t first = blocks[k + twin < count ? k + twin : k] * WEIR_LANES;
+            a[twin] = subtract(weir_load_vector(weir_at(others, stride, first, 0, NULL)), origin);
+        }
 #if WEIR_LANES > 1
-    __asm__("" : "+m"(terms)); /* loads broadcast for free, and shuffles do not */
+        __asm__("" : "+m"(terms)); /* loads broadcast for free, and shuffles do not */
 #endif
-#pragma GCC unroll 16
-    for (int lane = 0; lane < WEIR_LANES; lane++) {
-        real sum = WEIR_LANE(terms[0], lane) + WEIR_LANE(terms[1], lane) * a.x + WEIR_LANE(terms[2], lane) * a.y;
-        least[lane & 1] = min(WEIR_DIMENSION == 3 ? sum + WEIR_LANE(terms[3], lane) * a.z : sum, least[lane & 1]);
+#pragma GCC unroll 32
+        for (int turn = 0; turn < 2 * WEIR_LANES; turn++) {
+            int lane = turn / 2, twin = turn % 2;
+            real sum = WEIR_LANE(terms[0], lane) + WEIR_LANE(terms[1], lane) * a[twin].x +
+                       WEIR_LANE(terms[2], lane) * a[twin].y;
+            if (WEIR_DIMENSION == 3)
+                sum += WEIR_LANE(terms[3], lane) * a[twin].z;
+            least[twin][lane % 2] = lane < 2 ? sum : min(sum, least[twin][lane % 2]);
+        }
+#pragma GCC unroll 2
+        for (uint32_t twin = 0; twin < 2; twin++)
+            members[k + twin] =
+                lane_bits(min(least[twin][0], least[twin][1]) + (1 - 2e-6f) * dot(a[twin], a[twin]) < reach);
     }
-    return lane_bits(min(least[0], least[1]) + (1 - 2e-6f) * dot(a, a) < given->reach * given->reach);
 }
 
 WEIR_KERNEL(test_near, list_arguments)
 {
-    uint32_t size = 1U << given->shift, own = given->groups[item] * size, first = given->blocks[item] * size,
-             members = 0;
-    uint32_t end = own + size < given->own.count ? own + size : given->own.count;
-    bool adaptive = given->own.support || given->others.support;
-    if (WEIR_LANES > 1 && size == WEIR_LANES && end == own + size && !adaptive)
-        members = in_reach_of_lanes(given, first, own);
-    else
-        for (uint32_t lane = 0; lane < size; lane += WEIR_LANES)
-            members |= (adaptive ? in_reach(given, first + lane, own, end, true)
-                                 : in_reach(given, first + lane, own, end, false))
-                       << lane;
-    given->members[item] = members & first_bits(given->others.count - first);
-}
-
-/* Drops a group's empty blocks, and orders the rest by counting those under each, which takes no branch. A block that
- * is there twice fills one place, and leaves the next empty. */
-WEIR_KERNEL(sort_near, list_arguments)
-{
-    uint32_t start = given->near_starts[item], count = given->near_starts[item + 1] - start, kept = 0, entries = 0;
-    uint32_t *blocks = given->blocks + start, *members = given->members + start, *order = given->groups + start;
-    for (uint32_t k = 0; k < count; k++) {
-        uint32_t bits = members[k];
-        blocks[kept] = blocks[k];
-        members[kept] = bits;
-        order[k] = ~0U;
-        kept += bits != 0;
+    uint32_t size = 1U << given->shift, own = (given->first_group + item) * size, count = given->kept[item];
+    uint32_t end = own + size < given->own.count ? own + size : given->own.count, entries = 0;
+    const uint32_t *blocks = given->blocks + first_slot(given, item);
+    uint32_t *members = given->members + first_slot(given, item);
+    if (count) {
+        if (WEIR_LANES > 1 && size == WEIR_LANES && end == own + size && !given->own.support && !given->others.support)
+            test_lanes(given, own, blocks, members, count);
+        else
+            test_points(given, own, end, blocks, members, count);
+        members[count - 1] &= first_bits(given->others.count - blocks[count - 1] * size); /* the last may not be full */
     }
-    for (uint32_t k = 0; k < kept; k++) {
-        uint32_t place = 0;
-        for (uint32_t first = 0; first < kept; first += WEIR_LANES)
-            place +=
-                count_bits(lane_bits(load_numbers(blocks + first) < (int32_t)blocks[k]) & first_bits(kept - first));
-        entries += order[place] == ~0U ? count_bits(members[k]) : 0;
-        order[place] = start + k;
-    }
-    given->starts[item] = entries;
+    for (uint32_t k = 0; k < count; k++)
+        entries += count_bits(members[k]);
+    given->sizes[item] = entries;
 }
 
 WEIR_KERNEL(expand_near, list_arguments)
 {
-    const uint32_t *order = given->groups + given->near_starts[item], *blocks = given->blocks,
-                   *members = given->members;
-    uint32_t *entry = given->entries + given->starts[item], *end = given->entries + given->starts[item + 1];
-    for (uint32_t shift = given->shift; entry != end; order++) {
-        if (*order == ~0U)
-            continue;
-        uint32_t first = blocks[*order] << shift, bits = members[*order];
-        if (WEIR_LANES == 16 && shift == 4)
-            entry += store_chosen(entry, lane_numbers() + (int32_t)first, bits);
-        else
-            for (; bits; bits &= bits - 1)
-                *entry++ = first + lowest_bit(bits);
-    }
+    const uint32_t *blocks = given->blocks + first_slot(given, item),
+                   *members = given->members + first_slot(given, item);
+    uint32_t *entry = given->entries + given->first_entry + given->sizes[item], shift = given->shift;
+    uint32_t *end = given->entries + given->first_entry + given->sizes[item + 1];
+    given->starts[given->first_group + item + 1] = (uint32_t)(end - given->entries);
+    /* What a whole vector writes past a block's members is written over by the next, but for the last few. */
+    for (; WEIR_LANES > 1 && 1U << shift == WEIR_LANES && end - entry >= WEIR_LANES; blocks++)
+        entry += store_chosen(entry, lane_numbers() + (int32_t)(*blocks << shift), *members++);
+    for (; entry != end; blocks++)
+        for (uint32_t bits = *members++; bits; bits &= bits - 1)
+            *entry++ = (*blocks << shift) + lowest_bit(bits);
 }
 
 WEIR_FIELD(vector, host_lookout_point, WEIR_SHARED); /* m: where a wall particle finds its neighbours */
@@ -218,4 +297,4 @@ WEIR_KERNEL(look_out, lookout_arguments)
     }
 }
 
-HOST_MODULE("the host's list kernels", &count_near, &list_near, &test_near, &sort_near, &expand_near, &look_out)
+HOST_MODULE("the host's list kernels", &find_any_near, &list_near, &test_near, &expand_near, &look_out)

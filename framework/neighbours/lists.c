@@ -8,7 +8,7 @@ void lists_open(neighbour_lists *lists, halo_plan *halo, flow_monitor *monitor, 
     lists->monitor = monitor;
     lists->lookout_point = field_named(lists->particles, "host_lookout_point");
     lists->reference_lookout = field_named(lists->particles, "host_reference_lookout");
-    lists->search.most_ranges = &monitor->counters->ranges;
+    lists->search.counters = monitor->counters;
     instance_open(&lists->fluid.search, search->plugin, search->choice, &search->host, search->simulation);
     instance_open(&lists->walls.search, search->plugin, search->choice, &search->host, search->simulation);
 }
@@ -28,7 +28,7 @@ void release_wall_lists(neighbour_lists *lists)
     release_boxes(lists->run, &lists->walls);
     release_boxes(lists->run, &lists->lookouts);
     release(lists->run, &lists->of[WEIR_WALL][WEIR_WALL].entries);
-    release(lists->run, &lists->near);
+    release(lists->run, &lists->search.near);
     release(lists->run, &lists->search.ranges);
 }
 
@@ -125,40 +125,62 @@ static boxed_points *wall_boxes(neighbour_lists *lists, boxed_points *cloud, fie
     return cloud;
 }
 
+static bool entries_fit(const buffer *entries, double count)
+{
+    return (count + WEIR_LIST_PADDING) * sizeof(uint32_t) <= (double)entries->bytes;
+}
+
+/* Returns the entries that the list has. They are all in place only if they fit in `entries`, which grows for the first
+ * batch alone: later it would have to be copied. */
+static double fill_list(neighbour_lists *lists, boxed_points *asking, boxed_points *indexed, list_arguments list,
+                        buffer *entries)
+{
+    runtime *run = lists->run;
+    uint32_t groups = block_count(run, list.own.count), batch = block_count(run, run->device->batch);
+    double total = 0;
+    for (; list.first_group < groups && !failed(run); list.first_group += batch) {
+        uint32_t count = groups - list.first_group < batch ? groups - list.first_group : batch;
+        search_batch(&lists->search, asking, indexed, count, &list);
+        LAUNCH(run, test_near, count, list, 300);
+        if (lists->screens.body_count)
+            LAUNCH(run, screen_near, count, list, 300);
+        list.first_entry = (uint32_t)total;
+        total += scan_list_sizes(run, list.sizes, count, ldexp((double)list.query.count * list.slots, (int)list.shift));
+        check_list_size(run, total);
+        if (!list.first_group)
+            reserve_counts(run, entries, (size_t)total + WEIR_LIST_PADDING);
+        list.entries = entries->data;
+        if (entries_fit(entries, total))
+            LAUNCH(run, expand_near, count, list, 50);
+    }
+    return total;
+}
+
 static void build_list(neighbour_lists *lists, weir_set own, weir_set others)
 {
     runtime *run = lists->run;
     particle_data *particles = lists->particles;
-    uint32_t groups = block_count(run, particles->count[own]);
     boxed_points *asking =
         own == WEIR_FLUID ? fluid_boxes(lists) : wall_boxes(lists, &lists->lookouts, lists->reference_lookout);
     boxed_points *indexed =
         others == WEIR_FLUID ? fluid_boxes(lists) : wall_boxes(lists, &lists->walls, particles->reference);
-    list_arguments list = search_boxes(&lists->search, asking, indexed, groups);
+    list_arguments list = begin_search(&lists->search, asking, indexed);
     list.own.count = particles->count[own];
     list.reach = run->scene.skin + (list.own.support || list.others.support ? 0 : run->scene.support);
     list.own_part = list.other_part = own == others ? 0.5f : 1;
     list.own_sides = lists->sides[own].data;
     list.other_sides = lists->sides[others].data;
+    list.starts =
+        reserve_counts(run, &lists->of[own][others].starts, block_count(run, list.own.count)); /* the first stays 0 */
 
-    uint32_t near = scan_list_sizes(run, list.near_starts, groups);
-    size_t room = (size_t)near + SPARE_LANES;
-    list.groups = reserve_counts(run, &lists->near, 3 * room);
-    if (failed(run))
-        return;
-    list.blocks = list.groups + room;
-    list.members = list.blocks + room;
-    list.starts = reserve_counts(run, &lists->of[own][others].starts, groups);
-    LAUNCH(run, list_near, groups, list, 150);
-    LAUNCH(run, test_near, near, list, 20);
-    if (lists->screens.body_count)
-        LAUNCH(run, screen_near, near, list, 20);
-    LAUNCH(run, sort_near, groups, list, 150);
-    uint32_t entries = scan_list_sizes(run, list.starts, groups);
-    list.entries = reserve_counts(run, &lists->of[own][others].entries, (size_t)entries + WEIR_LIST_PADDING);
-    LAUNCH(run, expand_near, groups, list, 100);
+    buffer *entries = &lists->of[own][others].entries;
+    double total = fill_list(lists, asking, indexed, list, entries);
+    if (!entries_fit(entries, total) && !failed(run)) {
+        reserve_counts(run, entries, (size_t)total + WEIR_LIST_PADDING);
+        fill_list(lists, asking, indexed, list, entries);
+    }
     if (!failed(run))
-        fill_bytes(run, list.entries + entries, 0, WEIR_LIST_PADDING * sizeof(uint32_t));
+        fill_bytes(run, (uint32_t *)entries->data + (size_t)total, 0, WEIR_LIST_PADDING * sizeof(uint32_t));
     lists->of[own][others].built = !failed(run);
 }
 

@@ -23,7 +23,6 @@ typedef struct neighbour_lists {
     box_search search;
     boxed_points fluid, walls, lookouts;
     field *lookout_point, *reference_lookout; /* of wall particles */
-    buffer near;
     struct {
         buffer starts, entries;
         bool built;

@@ -72,37 +72,83 @@ static void make_index(runtime *run, boxed_points *cloud)
     cloud->indexed = !failed(run);
 }
 
-list_arguments search_boxes(box_search *search, boxed_points *asking, boxed_points *indexed, uint32_t groups)
+list_arguments begin_search(box_search *search, boxed_points *asking, boxed_points *indexed)
 {
     runtime *run = search->run;
     make_boxes(run, asking);
     make_index(run, indexed);
-    list_arguments near = {.own = asking->points,
-                           .others = indexed->points,
-                           .box_starts = asking->starts.data,
-                           .columns = indexed->columns.data,
-                           .stride = column_stride(indexed),
-                           .near_starts = reserve_counts(run, &search->near_starts, groups),
-                           .most_ranges = search->most_ranges,
-                           .rounding = search->smallest_support + run->scene.skin,
-                           .shift = run->device->group_shift};
-    for (uint64_t wanted = indexed->range_capacity ? indexed->range_capacity : 4; !failed(run);) {
-        indexed->range_capacity = (uint32_t)wanted;
-        near.query =
-            (weir_query){.size = sizeof(weir_query),
-                         .count = asking->box_count,
-                         .capacity = indexed->range_capacity,
-                         .boxes = asking->boxes.data,
-                         .ranges = reserve(run, &search->ranges, asking->box_count * wanted * sizeof(weir_range)),
-                         .found = reserve_counts(run, &search->found, asking->box_count)};
-        if (!failed(run))
-            CALL_HOOK(&indexed->search, search, find, &near.query);
-        LAUNCH(run, count_near, groups, near, 100);
-        copy_bytes(run, &wanted, search->most_ranges, sizeof wanted);
-        if (!~wanted)
-            break;
-        wanted = ~wanted + ~wanted / 8;
-        fill_bytes(run, search->most_ranges, 0xff, sizeof wanted);
-    }
-    return near;
+    return (list_arguments){.own = asking->points,
+                            .others = indexed->points,
+                            .box_starts = asking->starts.data,
+                            .columns = indexed->columns.data,
+                            .stride = column_stride(indexed),
+                            .counters = search->counters,
+                            .rounding = search->smallest_support + run->scene.skin,
+                            .shift = run->device->group_shift};
+}
+
+static weir_query ask_for_ranges(box_search *search, boxed_points *indexed, const weir_box *boxes, uint32_t count)
+{
+    runtime *run = search->run;
+    uint32_t capacity = indexed->range_capacity ? indexed->range_capacity : 8;
+    weir_query query = {.size = sizeof query,
+                        .count = count,
+                        .capacity = capacity,
+                        .boxes = boxes,
+                        .ranges = reserve(run, &search->ranges, (size_t)count * capacity * sizeof(weir_range)),
+                        .found = reserve_counts(run, &search->found, count)};
+    if (!failed(run))
+        CALL_HOOK(&indexed->search, search, find, &query);
+    return query;
+}
+
+/* Whether some box lacked room for its ranges or its blocks. The next try then has it. */
+static bool lacked_room(box_search *search, boxed_points *indexed)
+{
+    uint64_t most[2] = {~0ULL, ~0ULL};
+    copy_bytes(search->run, most, &search->counters->ranges, sizeof most);
+    uint32_t ranges = (uint32_t)~most[0], slots = (uint32_t)~most[1];
+    if (ranges)
+        indexed->range_capacity = ranges + ranges / 8;
+    if (slots)
+        search->slots = slots + slots / 8;
+    if (ranges || slots)
+        fill_bytes(search->run, &search->counters->ranges, 0xff, sizeof most);
+    return (ranges || slots) && !failed(search->run);
+}
+
+void search_batch(box_search *search, boxed_points *asking, boxed_points *indexed, uint32_t groups,
+                  list_arguments *list)
+{
+    runtime *run = search->run;
+    uint32_t end = asking->box_count, end_group = list->first_group + groups;
+    list->first_box = list->first_group ? list->first_box + list->query.count : 0;
+    if (end_group < block_count(run, asking->points.count))
+        copy_bytes(run, &end, list->box_starts + end_group, sizeof end);
+    list->sizes = reserve_counts(run, &search->sizes, groups);
+    list->kept = reserve_counts(run, &search->kept, groups);
+    do {
+        list->query =
+            ask_for_ranges(search, indexed, (weir_box *)asking->boxes.data + list->first_box, end - list->first_box);
+        list->slots = search->slots > 2 * SPARE_LANES ? search->slots : 2 * SPARE_LANES;
+        size_t room = (size_t)list->query.count * list->slots;
+        list->blocks = reserve_counts(run, &search->near, 2 * room);
+        if (failed(run))
+            return;
+        list->members = list->blocks + room;
+        LAUNCH(run, list_near, groups, *list, 150);
+    } while (lacked_room(search, indexed));
+}
+
+uint32_t *blocks_near(box_search *search, boxed_points *asking, boxed_points *indexed)
+{
+    runtime *run = search->run;
+    list_arguments near = begin_search(search, asking, indexed);
+    uint32_t blocks = block_count(run, asking->points.count);
+    near.sizes = reserve_counts(run, &search->sizes, blocks);
+    do {
+        near.query = ask_for_ranges(search, indexed, asking->boxes.data, asking->box_count);
+        LAUNCH(run, find_any_near, blocks, near, 40);
+    } while (lacked_room(search, indexed));
+    return near.sizes;
 }

@@ -20,15 +20,21 @@ typedef struct boxed_points {
 
 typedef struct box_search {
     runtime *run;
-    uint64_t *most_ranges; /* a counter on the device */
+    device_counters *counters;
     float smallest_support;
-    buffer ranges, found, near_starts;
+    buffer ranges, found, sizes, kept, near;
+    uint32_t slots; /* for each box, as in list_arguments */
 } box_search;
 
 uint32_t block_count(const runtime *run, uint32_t points);
 void make_boxes(runtime *run, boxed_points *cloud);
 void release_boxes(runtime *run, boxed_points *cloud);
-/* Leaves in near_starts how many indexed boxes each of the first `groups` blocks overlaps. */
-list_arguments search_boxes(box_search *search, boxed_points *asking, boxed_points *indexed, uint32_t groups);
+/* The search of one cloud's boxes in another's. It is still without its batch. */
+list_arguments begin_search(box_search *search, boxed_points *asking, boxed_points *indexed);
+/* Leaves in `list` the blocks near each of so many groups, from its first_group on. */
+void search_batch(box_search *search, boxed_points *asking, boxed_points *indexed, uint32_t groups,
+                  list_arguments *list);
+/* Returns, on the device, whether each block of `asking` is near any of `indexed`. There is room for a scan's total. */
+uint32_t *blocks_near(box_search *search, boxed_points *asking, boxed_points *indexed);
 
 #endif

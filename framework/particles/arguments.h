@@ -9,11 +9,12 @@
 /* One small copy of this tells the host all. Every member starts with all its bits set, and goes down: a maximum holds
  * the complement of (a float's bits << 32 | the particle), and a count that of the count. */
 typedef struct device_counters {
-    uint64_t fault;                         /* as weir_launch says */
-    uint64_t moved, speed, growth;          /* maxima; the first two are squares */
-    uint64_t near_wall, ranges, first_lost; /* whether any needs the guard; the most that a search named; a particle */
-    uint64_t penetrated, corrected, lost;   /* counts */
-    uint64_t entered, left, dropped;        /* likewise; the dropped are removed from outside */
+    uint64_t fault;                 /* as weir_launch says */
+    uint64_t moved, speed, growth;  /* maxima; the first two are squares */
+    uint64_t near_wall, first_lost; /* whether any needs the guard; a particle */
+    uint64_t ranges, slots;         /* the most that a box lacked room for while a list was built, as complements */
+    uint64_t penetrated, corrected, lost; /* counts */
+    uint64_t entered, left, dropped;      /* likewise; the dropped are removed from outside */
 } device_counters;
 
 enum { FATE_CROSSED = 1, FATE_LOST = 2, FATE_OUTSIDE = 4, FATE_HELD = 8 }; /* bits of the field `fate` */

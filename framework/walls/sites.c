@@ -243,7 +243,7 @@ void wake_sites(wall_sites *sites)
     expansion_arguments waking = {.shift = run->device->group_shift, .count = sites->held};
     uint32_t blocks = block_count(run, sites->held), awake = 0;
     if (blocks && lists->particles->count[WEIR_FLUID]) {
-        waking.starts = search_boxes(&lists->search, &sites->boxes, fluid_boxes(lists), blocks).near_starts;
+        waking.starts = blocks_near(&lists->search, &sites->boxes, fluid_boxes(lists));
         LAUNCH(run, size_blocks, blocks, waking, 1);
         awake = scan_values(run, waking.starts, blocks);
     }

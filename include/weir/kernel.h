@@ -19,9 +19,9 @@ WEIR_INLINE kernel_value kernel_shape(int type, real distance, real inverse_supp
         shape.w = outer2 * outer2 * (5.0f - 4.0f * outer);
         shape.slope = outer2 * (outer * factor);
     } else if (type == WEIR_CUBIC) {
-        real inner = max(1.0f - distance * (2.0f * inverse_support), zero);
+        real inner = max(outer + outer - 1.0f, zero);
         shape.w = outer2 * outer - 0.5f * inner * inner * inner;
-        shape.slope = (outer2 - inner * inner) * factor_over_q;
+        shape.slope = (outer - inner) * (outer + inner) * factor_over_q;
     } else if (type == WEIR_QUINTIC) {
         real middle = max(2.0f / 3 - q, zero), inner = max(1.0f / 3 - q, zero);
         real a = outer2 * outer2, b = 6.0f * square(middle * middle), c = 15.0f * square(inner * inner);

@@ -73,10 +73,6 @@ WEIR_INLINE whole to_whole(real value)
 #define splat(value) ((value)-zero)
 #define select(where, yes, no) weir_select(where, splat(yes), splat(no))
 
-typedef struct weir_roots {
-    real root, inverse;
-} weir_roots;
-
 /* Single instructions are written as such: the intrinsics' header would take longer to compile than a plugin. */
 #if WEIR_LANES > 1 && defined(__x86_64__)
 #if WEIR_LANES == 4
@@ -85,11 +81,6 @@ typedef struct weir_roots {
 #else
 #define WEIR_UNARY(name, result, a) __asm__("v" name " %1, %0" : "=v"(result) : "v"(a))
 #define WEIR_BINARY(name, result, a, b) __asm__("v" name " %2, %1, %0" : "=v"(result) : "v"(a), "v"(b))
-#endif
-#if WEIR_LANES == 16
-#define WEIR_ESTIMATE(name) name "14ps"
-#else
-#define WEIR_ESTIMATE(name) name "ps"
 #endif
 
 WEIR_INLINE real weir_max(real a, real b)
@@ -108,24 +99,6 @@ WEIR_INLINE real root(real value)
 {
     WEIR_UNARY("sqrtps", value, value);
     return value;
-}
-
-/* By the exponent, for normal numbers. Pair loops are short of multipliers, and not of adders. The bits are unsigned,
- * or UBSan would test each lane for overflow, which makes a pair loop four times as slow. */
-WEIR_INLINE real weir_halve(real value)
-{
-    typedef uint32_t bits __attribute__((vector_size(sizeof(real))));
-    return (real)((bits)value - (1U << 23));
-}
-
-/* The hardware's estimate and one Newton step: good to rounding, for values above zero. */
-WEIR_INLINE weir_roots weir_both_roots(real value)
-{
-    real estimate;
-    WEIR_UNARY(WEIR_ESTIMATE("rsqrt"), estimate, value);
-    real rough_root = value * estimate, correction = 3.0f - rough_root * estimate;
-    weir_roots roots = {weir_halve(rough_root) * correction, weir_halve(estimate) * correction};
-    return roots;
 }
 
 /* Bit k is set if the mask holds in lane k. */
@@ -162,17 +135,6 @@ WEIR_INLINE real root(real value)
     return value;
 }
 
-WEIR_INLINE weir_roots weir_both_roots(real value)
-{
-#ifdef __CUDA_ARCH__
-    real inverse = rsqrtf(value);
-#else
-    real inverse = 1.0f / root(value);
-#endif
-    weir_roots roots = {value * inverse, inverse};
-    return roots;
-}
-
 WEIR_INLINE uint32_t lane_bits(mask where)
 {
     uint32_t bits = 0;
@@ -187,6 +149,23 @@ WEIR_INLINE uint32_t lane_bits(mask where)
 #define clamp(value, low, high) min(high, max(low, value))
 #define any(where) (lane_bits(where) != 0)
 #define tiny 1e-30f /* keeps a divisor above zero */
+
+typedef struct weir_roots {
+    real root, inverse;
+} weir_roots;
+
+/* For values above zero. Pair loops are short of multipliers, so a processor's divider beats an estimate and a Newton
+ * step. */
+WEIR_INLINE weir_roots weir_both_roots(real value)
+{
+#ifdef __CUDA_ARCH__
+    weir_roots roots = {value * rsqrtf(value), rsqrtf(value)};
+#else
+    real exact = root(value);
+    weir_roots roots = {exact, 1.0f / exact};
+#endif
+    return roots;
+}
 
 WEIR_INLINE real inverse_root(real value)
 {

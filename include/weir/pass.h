@@ -101,11 +101,12 @@ typedef struct weir_pair {
     uint32_t index;
     const uint32_t *next, *end; /* the rest is the loop's own */
     vector centre;
-    weir_gap ahead;
+    weir_gap ahead[2];
 } weir_pair;
 
-/* A pair is one long chain of operations. Finding the next gap during this pair keeps the vector units busy. */
-#define WEIR_LOOKS_AHEAD (WEIR_LANES >= 8)
+/* A pair is one long chain of operations. Finding the next gaps during this pair keeps the vector units busy: as many
+ * as there are registers for. */
+#define WEIR_LOOKS_AHEAD (WEIR_LANES / 8)
 #define WEIR_GAP_FLOOR(scene) (1e-12f * (scene)->support * (scene)->support) /* keeps coincident particles finite */
 
 WEIR_INLINE real weir_pair_support(weir_context here, int set, uint32_t index)
@@ -149,7 +150,9 @@ WEIR_INLINE weir_pair weir_first_pair(weir_context here, int set)
         n.end = list->entries + list->starts[group + 1];
         n.centre = weir_load_vector(weir_at(here.launch->centre, here.launch->stride[here.set], here.index, 0, NULL));
         if (WEIR_LOOKS_AHEAD)
-            n.ahead = weir_find_gap(here, set, n.centre, n.next[0]);
+            n.ahead[0] = weir_find_gap(here, set, n.centre, n.next[0]);
+        if (WEIR_LOOKS_AHEAD == 2)
+            n.ahead[1] = weir_find_gap(here, set, n.centre, n.next[1]);
     }
     return n;
 }
@@ -158,7 +161,7 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
 {
     const weir_scene *scene = &here.launch->scene;
     while (n->next != n->end) {
-        weir_gap gap = WEIR_LOOKS_AHEAD ? n->ahead : weir_find_gap(here, set, n->centre, *n->next);
+        weir_gap gap = WEIR_LOOKS_AHEAD ? n->ahead[0] : weir_find_gap(here, set, n->centre, *n->next);
         n->next++;
         if (here.adaptive == 0) /* so that the compiler sees them to be the same for every pair */
             gap.support = splat(scene->support), gap.inverse_support = splat(1.0f / scene->support);
@@ -168,8 +171,10 @@ WEIR_INLINE bool weir_next_pair(weir_context here, int set, weir_pair *n)
             continue;
         kernel_value kernel = weir_kernel(scene, here.kernel < 0 ? scene->kernel : here.kernel, gap.distance,
                                           gap.inverse_distance, gap.inverse_support);
-        if (WEIR_LOOKS_AHEAD)
-            n->ahead = weir_find_gap(here, set, n->centre, n->next[0]);
+        if (WEIR_LOOKS_AHEAD) {
+            n->ahead[0] = n->ahead[1];
+            n->ahead[WEIR_LOOKS_AHEAD == 2] = weir_find_gap(here, set, n->centre, n->next[WEIR_LOOKS_AHEAD == 2]);
+        }
         n->index = gap.index;
         n->r = gap.r;
         n->apart = n->live & (gap.squared > 2.0f * WEIR_GAP_FLOOR(scene));

@@ -291,6 +291,7 @@ device *sealed_open(weir_error *error)
     state->device = (device){.name = "sealed",
                              .description = "a test device",
                              .instruction_set = WEIR_SCALAR,
+                             .batch = 1024,
                              .group_shift = group_size ? (uint32_t)log2(strtod(group_size, NULL)) : 3,
                              .memory_bytes = (double)ARENA_BYTES,
                              .accept = sealed_accept,

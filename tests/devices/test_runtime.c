@@ -9,8 +9,8 @@ static void a_list_past_32_bits_is_refused(void **state)
     assert_true(runtime_open_device(&run, "cpu", 1));
     uint32_t sizes[] = {1500000000, 1500000000, 1500000000, 0};
     buffer memory = {0};
-    assert_int_equal(scan_list_sizes(&run, upload(&run, &memory, sizes, sizeof sizes), 2), 3000000000);
-    assert_int_equal(scan_list_sizes(&run, upload(&run, &memory, sizes, sizeof sizes), 3), 0);
+    assert_int_equal(scan_list_sizes(&run, upload(&run, &memory, sizes, sizeof sizes), 2, INFINITY), 3000000000);
+    assert_int_equal(scan_list_sizes(&run, upload(&run, &memory, sizes, sizeof sizes), 3, INFINITY), 0);
     assert_contains(run.error.message, "4.5e+09");
     runtime_close(&run);
 }

@@ -327,6 +327,7 @@ device *cpu_open(int threads, weir_error *error)
                           .description = names[set],
                           .instruction_set = set,
                           .group_shift = set == WEIR_AVX512 ? 4 : 3,
+                          .batch = (uint32_t)fmin(16384.0 * threads, 1 << 22),
                           .memory_bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
                           .accept = cpu_accept,
                           .allocate = cpu_allocate,

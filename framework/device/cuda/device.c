@@ -412,6 +412,7 @@ static bool choose_group(device *self)
 {
     static const char *const sizes[] = {"1", "2", "4", "8", "16", "32"};
     const char *wanted = getenv("WEIR_GROUP_SIZE");
+    self->batch = 1 << 22;
     self->group_shift = GROUP_SHIFT;
     if (!wanted || !*wanted)
         return true;
