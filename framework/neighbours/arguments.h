@@ -6,7 +6,9 @@
 
 typedef struct box_arguments {
     point_cloud points;
-    uint32_t *starts; /* of each block's boxes */
+    const float *waived; /* m of skin, by each point; NULL if none does */
+    float *block_waived; /* the least of that in each block */
+    uint32_t *starts;    /* of each block's boxes */
     weir_box *boxes;
     const uint32_t *order;
     float *columns; /* the boxes' centres and extents; once lined up, their corners and their block */
@@ -25,6 +27,11 @@ typedef struct side_arguments {
     const screen_side *parents;
 } side_arguments;
 
+/* A particle keeps the share least + per_speed * its speed of its half of the skin. */
+typedef struct waiver_arguments {
+    float per_speed, least;
+} waiver_arguments;
+
 typedef struct lookout_arguments {
     const float *position, *normal, *lookout;
     float *point;
@@ -36,6 +43,7 @@ typedef struct lookout_arguments {
 typedef struct list_arguments {
     const screen_side *own_sides, *other_sides;
     point_cloud own, others;
+    const float *own_waived, *others_waived; /* m of the reach, by each block */
     const uint32_t *box_starts;
     weir_query query;
     const float *columns;

@@ -10,21 +10,35 @@ WEIR_INLINE uint32_t block_end(const box_arguments *given, uint32_t block)
     return end < given->points.count ? end : given->points.count;
 }
 
-/* The box of the points from `first` on, up to one that would make it too long, as in spray. */
+WEIR_INLINE weir_box grown_to(weir_box box, vector at)
+{
+    weir_box grown = {{min(at.x, box.low[0]), min(at.y, box.low[1]), min(at.z, box.low[2])},
+                      {max(at.x, box.high[0]), max(at.y, box.high[1]), max(at.z, box.high[2])},
+                      box.first,
+                      box.count + 1};
+    return grown;
+}
+
+WEIR_INLINE bool too_long(const box_arguments *given, weir_box box)
+{
+    return max(max(box.high[0] - box.low[0], box.high[1] - box.low[1]), box.high[2] - box.low[2]) > given->longest;
+}
+
+/* The box of the points from `first` on, up to one that would make it too long, as in spray. Most take all. */
 WEIR_INLINE weir_box next_box(const box_arguments *given, uint32_t first, uint32_t end)
 {
-    weir_place place = weir_at(given->points.position, given->points.stride, first, 1, NULL);
-    vector low = weir_load_vector(place), high = low;
-    while (++place.index != end) {
-        vector at = weir_load_vector(place);
-        vector lower = make_vector(min(at.x, low.x), min(at.y, low.y), min(at.z, low.z));
-        vector higher = make_vector(max(at.x, high.x), max(at.y, high.y), max(at.z, high.z));
-        vector extent = subtract(higher, lower);
-        if (max(max(extent.x, extent.y), extent.z) > given->longest)
+    vector at = position_in(&given->points, first);
+    weir_box box = {{at.x, at.y, at.z}, {at.x, at.y, at.z}, first, 1}, all = box;
+    for (uint32_t index = first + 1; index < end; index++)
+        all = grown_to(all, position_in(&given->points, index));
+    if (!too_long(given, all))
+        return all;
+    for (uint32_t index = first + 1; index < end; index++) {
+        weir_box grown = grown_to(box, position_in(&given->points, index));
+        if (too_long(given, grown))
             break;
-        low = lower, high = higher;
+        box = grown;
     }
-    weir_box box = {{low.x, low.y, low.z}, {high.x, high.y, high.z}, first, (uint32_t)place.index - first};
     return box;
 }
 
@@ -39,6 +53,10 @@ WEIR_KERNEL(count_boxes, box_arguments)
 WEIR_KERNEL(make_boxes, box_arguments)
 {
     uint32_t first = item << given->shift, end = block_end(given, item);
+    float waived = given->waived ? given->waived[first] : 0;
+    for (uint32_t index = first; given->waived && index < end; index++)
+        waived = min(given->waived[index], waived);
+    given->block_waived[item] = waived;
     for (uint32_t number = given->starts[item]; first < end; number++) {
         weir_box box = next_box(given, first, end);
         float support = 0;
@@ -47,7 +65,7 @@ WEIR_KERNEL(make_boxes, box_arguments)
         for (int axis = 0; axis < 3; axis++) {
             if (axis < WEIR_DIMENSION) {
                 /* The last term outweighs the rounding of a corner that is far from the origin. */
-                float margin = given->margin + 0.5f * support + 3e-7f * absolute(box.low[axis]);
+                float margin = given->margin - waived + 0.5f * support + 3e-7f * absolute(box.low[axis]);
                 box.low[axis] -= margin;
                 box.high[axis] += margin;
             }

@@ -1,6 +1,6 @@
 /* Kernels that turn a search's ranges into each group's neighbours: exact, ascending, and the same for any search. */
-#include "device/module.h"
 #include "neighbours/arguments.h"
+#include "particles/host_fields.h"
 
 #ifdef __CUDA_ARCH__
 #define count_bits(bits) (uint32_t) __popc(bits)
@@ -177,6 +177,12 @@ WEIR_KERNEL(list_near, list_arguments)
 
 /* ---- Points near points ---- */
 
+/* m, between the blocks of two points, without their supports if those differ. */
+WEIR_INLINE float reach_between(const list_arguments *given, uint32_t own, uint32_t other)
+{
+    return given->reach - given->own_waived[own >> given->shift] - given->others_waived[other >> given->shift];
+}
+
 /* Which of WEIR_LANES points, from `first` on, are in reach of any point from `own` up to `end`. */
 WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint32_t own, uint32_t end, bool adaptive)
 {
@@ -184,7 +190,7 @@ WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint3
     uint64_t stride = given->others.stride;
     vector at = make_vector(load_from(others), load_from(others + stride),
                             WEIR_DIMENSION == 3 ? load_from(others + 2 * stride) : zero);
-    real reach = splat(given->reach), least = splat(INFINITY);
+    real reach = splat(reach_between(given, own, first)), least = splat(INFINITY);
     if (adaptive && given->others.support)
         reach += given->other_part * load_from(given->others.support + first);
     for (; own < end; own++) {
@@ -220,16 +226,17 @@ WEIR_INLINE void test_lanes(const list_arguments *given, uint32_t own, const uin
     weir_place place = weir_at(given->own.position, given->own.stride, own, 0, NULL);
     vector origin = weir_load_vector(weir_at(place.data, place.stride, own, 1, NULL));
     vector b = subtract(weir_load_vector(place), origin);
-    real terms[4] = {dot(b, b), -2.0f * b.x, -2.0f * b.y, -2.0f * b.z}, reach = splat(given->reach * given->reach);
+    real terms[4] = {dot(b, b), -2.0f * b.x, -2.0f * b.y, -2.0f * b.z};
     const float *others = given->others.position;
     uint64_t stride = given->others.stride;
     for (uint32_t k = 0; k < count; k += 2) {
         vector a[2];
-        real least[2][2];
+        real least[2][2], reach[2];
 #pragma GCC unroll 2
         for (uint32_t twin = 0; twin < 2; twin++) {
             uint32_t first = blocks[k + twin < count ? k + twin : k] * WEIR_LANES;
             a[twin] = subtract(weir_load_vector(weir_at(others, stride, first, 0, NULL)), origin);
+            reach[twin] = square(splat(reach_between(given, own, first)));
         }
 #if WEIR_LANES > 1
         __asm__("" : "+m"(terms)); /* loads broadcast for free, and shuffles do not */
@@ -246,7 +253,7 @@ WEIR_INLINE void test_lanes(const list_arguments *given, uint32_t own, const uin
 #pragma GCC unroll 2
         for (uint32_t twin = 0; twin < 2; twin++)
             members[k + twin] =
-                lane_bits(min(least[twin][0], least[twin][1]) + (1 - 2e-6f) * dot(a[twin], a[twin]) < reach);
+                lane_bits(min(least[twin][0], least[twin][1]) + (1 - 2e-6f) * dot(a[twin], a[twin]) < reach[twin]);
     }
 }
 
@@ -297,4 +304,10 @@ WEIR_KERNEL(look_out, lookout_arguments)
     }
 }
 
-HOST_MODULE("the host's list kernels", &find_any_near, &list_near, &test_near, &expand_near, &look_out)
+WEIR_PASS(waive_skin, WEIR_FLUID, READS(velocity), WRITES(host_waived))
+{
+    GIVEN(waiver_arguments);
+    put(host_waived, 0.5f * scene->skin * max(1.0f - given->least - given->per_speed * length(own(velocity)), zero));
+}
+
+HOST_MODULE("the host's list kernels", &waive_skin, &find_any_near, &list_near, &test_near, &expand_near, &look_out)

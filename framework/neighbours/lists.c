@@ -63,7 +63,7 @@ void reference_fluid(neighbour_lists *lists, float halo_depth)
     particle_data *particles = lists->particles;
     forget_lists(lists, WEIR_FLUID);
     find_halo(lists->halo, halo_depth);
-    refresh_halo(lists->halo, (field *[]){particles->position, particles->support}, 2);
+    refresh_halo(lists->halo, (field *[]){particles->position, particles->support, particles->waived}, 3);
     copy_field(particles, particles->reference, particles->position, WEIR_FLUID);
     if (lists->run->scene.adaptive)
         copy_field(particles, particles->reference_support, particles->support, WEIR_FLUID);
@@ -114,6 +114,7 @@ boxed_points *fluid_boxes(neighbour_lists *lists)
     points->count += particles->halo_count;
     points->support =
         lists->run->scene.adaptive ? values_of(particles, particles->reference_support, WEIR_FLUID) : NULL;
+    lists->fluid.waived = values_of(particles, particles->waived, WEIR_FLUID);
     make_boxes(lists->run, &lists->fluid);
     return &lists->fluid;
 }

@@ -8,6 +8,7 @@ uint32_t block_count(const runtime *run, uint32_t points)
 void release_boxes(runtime *run, boxed_points *cloud)
 {
     release(run, &cloud->starts);
+    release(run, &cloud->block_waived);
     release(run, &cloud->boxes);
     release(run, &cloud->columns);
     release(run, &cloud->order);
@@ -30,6 +31,8 @@ void make_boxes(runtime *run, boxed_points *cloud)
     uint32_t blocks = block_count(run, cloud->points.count);
     float skin = fmaxf(scene->skin, cloud->least_skin);
     box_arguments boxes = {.points = cloud->points,
+                           .waived = cloud->waived,
+                           .block_waived = reserve(run, &cloud->block_waived, blocks * sizeof(float)),
                            .starts = reserve_counts(run, &cloud->starts, blocks),
                            .shift = run->device->group_shift,
                            .longest = 2.25f * scene->support,
@@ -79,11 +82,13 @@ list_arguments begin_search(box_search *search, boxed_points *asking, boxed_poin
     make_index(run, indexed);
     return (list_arguments){.own = asking->points,
                             .others = indexed->points,
+                            .own_waived = asking->block_waived.data,
+                            .others_waived = indexed->block_waived.data,
                             .box_starts = asking->starts.data,
                             .columns = indexed->columns.data,
                             .stride = column_stride(indexed),
                             .counters = search->counters,
-                            .rounding = search->smallest_support + run->scene.skin,
+                            .rounding = search->smallest_support,
                             .shift = run->device->group_shift};
 }
 

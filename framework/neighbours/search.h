@@ -11,8 +11,9 @@ enum { SPARE_LANES = 32 }; /* a vector may start at an array's last item */
 /* Points as boxes and, if they are searched, the index over them. */
 typedef struct boxed_points {
     point_cloud points;
-    float least_skin; /* m, for boxes that outlast many rebuilds */
-    buffer starts, boxes, columns, order;
+    float least_skin;    /* m, for boxes that outlast many rebuilds */
+    const float *waived; /* as in box_arguments */
+    buffer starts, block_waived, boxes, columns, order;
     uint32_t box_count, range_capacity;
     bool boxed, indexed;
     instance search;

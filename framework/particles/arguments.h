@@ -10,6 +10,7 @@
  * the complement of (a float's bits << 32 | the particle), and a count that of the count. */
 typedef struct device_counters {
     uint64_t fault;                 /* as weir_launch says */
+    uint64_t spent;                 /* a maximum: of the displacement, and the skin that the particle has waived */
     uint64_t moved, speed, growth;  /* maxima; the first two are squares */
     uint64_t near_wall, first_lost; /* whether any needs the guard; a particle */
     uint64_t ranges, slots;         /* the most that a box lacked room for while a list was built, as complements */

@@ -48,6 +48,7 @@ void declare_fields(particle_data *particles, const weir_plugin *plugin)
     particles->lookout = field_named(particles, "lookout");
     particles->reference = field_named(particles, "host_reference");
     particles->reference_support = field_named(particles, "host_reference_support");
+    particles->waived = field_named(particles, "host_waived");
     particles->site = field_named(particles, "host_site");
 }
 

@@ -41,7 +41,8 @@ typedef struct particle_data {
 
     field fields[MOST_FIELDS];
     size_t field_count;
-    field *position, *velocity, *pressure, *id, *support, *normal, *lookout, *reference, *reference_support, *site;
+    field *position, *velocity, *pressure, *id, *support, *normal, *lookout, *reference, *reference_support, *waived,
+        *site;
     struct {
         const weir_field *key;
         const weir_plugin *plugin;

@@ -9,6 +9,7 @@
 /* The reference position and support are those for which the neighbour lists were built. */
 WEIR_FIELD(vector, host_reference, WEIR_SHARED);
 WEIR_FIELD(real, host_reference_support, WEIR_SHARED);
+WEIR_FIELD(real, host_waived, WEIR_STATE);    /* m of its half of the skin that a slow particle does without */
 WEIR_FIELD(real, host_clearance, WEIR_STATE); /* m: no wall was nearer to the reference position */
 WEIR_FIELD(whole, fate, WEIR_STATE);
 WEIR_FIELD(whole, host_site, WEIR_SHARED); /* of a wall particle: its site, or its parent */

@@ -83,6 +83,7 @@ diagnostics read_diagnostics(flow_monitor *monitor)
         if (!result.lost)
             result.first_lost = (particle_index){rank, (uint32_t)counters->first_lost};
         result.moved = fmax(result.moved, sqrt(value_of(counters->moved)));
+        result.spent = fmax(result.spent, value_of(counters->spent));
         result.growth = fmax(result.growth, value_of(counters->growth));
         result.near_wall |= !counters->near_wall;
         result.penetrated += (int64_t)~counters->penetrated;

@@ -19,6 +19,7 @@ typedef struct particle_index {
 /* Of all ranks, since the counters were last read. */
 typedef struct diagnostics {
     double moved, speed, growth; /* the largest displacement and growth of support since the rebuild, and speed */
+    double spent;                /* m: the most that a particle has used or waived of its half of the skin */
     particle_index fastest, first_lost;
     int64_t penetrated, corrected, lost, entered, left, dropped;
     uint32_t lost_here; /* with the dropped */

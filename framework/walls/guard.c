@@ -64,6 +64,7 @@ void guard_walls(wall_system *walls, diagnostics *now)
     run->summary.removed += found.lost;
     run->summary.present -= found.lost;
     now->moved = fmax(now->moved, found.moved);
+    now->spent = fmax(now->spent, found.spent);
     count_passages(walls->particles, found);
     now->lost = found.lost + found.dropped;
     now->lost_here = found.lost_here;

@@ -241,7 +241,7 @@ WEIR_PASS(keep_part, WEIR_FLUID, READS(position, host_contacts))
 /* ---- The guard ---- */
 
 /* Looks at the particles that may have met a wall. */
-WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clearance, fate),
+WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clearance, host_waived, fate),
           WRITES(position, velocity, host_clearance, fate))
 {
     GIVEN(guard_arguments);
@@ -279,6 +279,7 @@ WEIR_PASS(guard, WEIR_FLUID, READS(position, velocity, host_reference, host_clea
     float moved = length(subtract(own(position), own(host_reference)));
     put(host_clearance, side.wall.distance - moved - given->travel);
     raise_maximum(&given->counters->moved, moved * moved, weir_here);
+    raise_maximum(&given->counters->spent, moved + own(host_waived), weir_here);
 }
 
 /* Finds the clearances, and whether any particle lies against a wall that does not continue its lattice. */

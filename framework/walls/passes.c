@@ -5,11 +5,12 @@
 /* How much further a particle can go before it may meet a wall. */
 #define free_path() (own(host_clearance) - length(subtract(own(position), own(host_reference))) - given->travel)
 
-WEIR_PASS(measure_motion, WEIR_FLUID, READS(position, velocity, host_reference, host_clearance))
+WEIR_PASS(measure_motion, WEIR_FLUID, READS(position, velocity, host_reference, host_clearance, host_waived))
 {
     GIVEN(motion_arguments);
     vector moved = subtract(own(position), own(host_reference));
     raise_maximum(&given->counters->moved, dot(moved, moved), weir_here);
+    raise_maximum(&given->counters->spent, length(moved) + own(host_waived), weir_here);
     raise_maximum(&given->counters->speed, dot(own(velocity), own(velocity)), weir_here);
     if (*(volatile uint64_t *)&given->counters->near_wall && any(free_path() <= 0.0f))
         weir_lower(&given->counters->near_wall, 0);

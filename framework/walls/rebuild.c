@@ -29,22 +29,30 @@ void begin_rebuild(wall_system *walls)
     RUN(walls->lists, wrap_round, given);
 }
 
-void end_rebuild(wall_system *walls, diagnostics now)
+static void finish_rebuild(wall_system *walls, diagnostics now, bool sorts)
 {
     runtime *run = walls->run;
     neighbour_lists *lists = walls->lists;
-    sort_particles(walls->particles, &lists->screens, screen_reach(lists), now.lost_here);
+    if (sorts)
+        sort_particles(walls->particles, &lists->screens, screen_reach(lists), now.lost_here);
     walls->drift += now.moved;
     /* One particle that has wrapped round would stretch its rank's box, and so its halo, over the whole period. */
-    if (run->ranks->size > 1 && (walls->drift > 4 * run->scene.support || walls->description->periodic)) {
+    bool trades = walls->drift > 4 * run->scene.support || (run->ranks->size > 1 && walls->description->periodic);
+    if (trades && run->ranks->size > 1) {
         balance_ranks(walls->particles);
         sort_particles(walls->particles, &lists->screens, screen_reach(lists), 0);
-        walls->drift = 0;
     }
+    if (trades)
+        walls->drift = 0;
     choose_skin(lists,
                 fmax(walls->shapes->moves * walls->shapes->top_wall_speed, geometry_unforeseen_speed(walls->shapes)));
     renew_neighbourhood(walls);
     run->summary.rebuilds += !run->starting;
+}
+
+void end_rebuild(wall_system *walls, diagnostics now)
+{
+    finish_rebuild(walls, now, true);
 }
 
 bool rebuild_afresh(wall_system *walls)
@@ -61,10 +69,20 @@ void rebuild(wall_system *walls, diagnostics now)
     end_rebuild(walls, now);
 }
 
+/* Groups stay compact for longer than lists last, so they are sorted anew only each time that the fastest particle has
+ * gone another few spacings. But none may come to straddle a thin wall. */
+static bool order_is_stale(const wall_system *walls, diagnostics now)
+{
+    double stretch = 3 * walls->run->scene.spacing;
+    return now.lost || walls->lists->screens.body_count || !(fmod(walls->drift, stretch) + now.moved < stretch);
+}
+
 void keep_neighbourhood(wall_system *walls, diagnostics now)
 {
-    if (now.lost || skin_used_up(walls->lists, now, walls->travel))
-        rebuild(walls, now);
-    else
+    if (now.lost || skin_used_up(walls->lists, now, walls->travel)) {
+        begin_rebuild(walls);
+        finish_rebuild(walls, now, order_is_stale(walls, now));
+    } else {
         place_walls(walls);
+    }
 }

@@ -17,7 +17,7 @@ typedef struct wall_system {
     weir_boundary hooks; /* its hooks; none until then */
     float guard_reach;   /* m: how far the guard looks for walls */
     float travel;        /* m that any wall may have moved since the rebuild */
-    double drift;        /* m that a particle may have moved since the ranks last traded particles */
+    double drift;        /* m that a particle may have moved since the ranks last traded particles, or would have */
 } wall_system;
 
 /* ---- walls.c ---- */
