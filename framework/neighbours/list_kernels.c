@@ -26,29 +26,7 @@ WEIR_INLINE real load_from(const float *values)
 
 WEIR_INLINE uint32_t first_bits(uint32_t count)
 {
-    return count >= 32 ? ~0U : (1U << count) - 1;
-}
-
-/* Stores the lanes whose bits are set one after the other, and returns how many they are. It may write over all
- * WEIR_LANES places. */
-WEIR_INLINE uint32_t store_chosen(uint32_t *to, whole values, uint32_t bits)
-{
-#if WEIR_LANES == 16
-    __asm__("vpcompressd %0, %0%{%1%}" : "+v"(values) : "Yk"((uint16_t)bits));
-    memcpy(to, &values, sizeof values);
-#elif WEIR_LANES == 8 && defined(__x86_64__)
-    /* The numbers of the set bits of a half, a byte for each. */
-    static const uint32_t chosen[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
-                                        3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
-    uint64_t bytes = chosen[bits & 15] | (uint64_t)(chosen[bits >> 4] + 0x4040404) << 8 * count_bits(bits & 15);
-    whole packed;
-    __asm__("vpmovzxbd %x2, %0; vpermd %1, %0, %0" : "=&x"(packed) : "x"(values), "x"(bytes));
-    memcpy(to, &packed, sizeof packed);
-#else
-    for (int lane = 0; lane < WEIR_LANES; to += bits >> lane++ & 1)
-        *to = (uint32_t)WEIR_LANE(values, lane);
-#endif
-    return count_bits(bits);
+    return (uint32_t)(1ULL << (count < 32 ? count : 32)) - 1;
 }
 
 WEIR_INLINE whole load_numbers(const uint32_t *values)
@@ -68,6 +46,32 @@ WEIR_INLINE whole lane_numbers(void)
 {
     const uint32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load_numbers(numbers);
+}
+
+/* Stores the lanes whose bits are set one after the other, and returns how many they are. It may write over all
+ * WEIR_LANES places. */
+WEIR_INLINE uint32_t store_chosen(uint32_t *to, whole values, uint32_t bits)
+{
+#if WEIR_LANES == 16
+    __asm__("vpcompressd %0, %0%{%1%}" : "+v"(values) : "Yk"((uint16_t)bits));
+    memcpy(to, &values, sizeof values);
+#elif WEIR_LANES == 8 && defined(__x86_64__)
+    /* For each pattern of bits, the numbers of those that are set, in a byte each. */
+#define BYTE(bits, k) ((uint64_t)((bits) >> (k)&1) * (k) << 8 * __builtin_popcount((bits) % (1 << (k))))
+#define ONE(bits)                                                                                                      \
+    BYTE(bits, 1) | BYTE(bits, 2) | BYTE(bits, 3) | BYTE(bits, 4) | BYTE(bits, 5) | BYTE(bits, 6) | BYTE(bits, 7)
+#define FOUR(bits) ONE(bits), ONE((bits) + 1), ONE((bits) + 2), ONE((bits) + 3)
+#define SIXTEEN(bits) FOUR(bits), FOUR((bits) + 4), FOUR((bits) + 8), FOUR((bits) + 12)
+#define QUARTER(bits) SIXTEEN(bits), SIXTEEN((bits) + 16), SIXTEEN((bits) + 32), SIXTEEN((bits) + 48)
+    static const uint64_t chosen[256] = {QUARTER(0), QUARTER(64), QUARTER(128), QUARTER(192)};
+    whole packed;
+    __asm__("vpmovzxbd %2, %0; vpermd %1, %0, %0" : "=&x"(packed) : "x"(values), "m"(chosen[bits]));
+    memcpy(to, &packed, sizeof packed);
+#else
+    for (int lane = 0; lane < WEIR_LANES; to += bits >> lane++ & 1)
+        *to = (uint32_t)WEIR_LANE(values, lane);
+#endif
+    return count_bits(bits);
 }
 
 /* ---- Boxes near boxes ---- */
@@ -101,10 +105,11 @@ WEIR_INLINE box_core core_of(const weir_box *box, float rounding)
 WEIR_INLINE uint32_t overlapping(box_core core, const float *columns, uint64_t stride, uint32_t first, uint32_t end)
 {
     real squared = zero;
+    columns += first;
 #pragma GCC unroll 3
     for (int axis = 0; axis < WEIR_DIMENSION; axis++) {
-        real gap = max(load_from(columns + axis * stride + first) - core.high[axis],
-                       core.low[axis] - load_from(columns + (3 + axis) * stride + first));
+        real gap = max(load_from(columns + axis * stride) - core.high[axis],
+                       core.low[axis] - load_from(columns + (3 + axis) * stride));
         squared += square(max(gap, zero));
     }
     return lane_bits(squared < core.rounding * core.rounding) & first_bits(end - first);
@@ -177,12 +182,6 @@ WEIR_KERNEL(list_near, list_arguments)
 
 /* ---- Points near points ---- */
 
-/* m, between the blocks of two points, without their supports if those differ. */
-WEIR_INLINE float reach_between(const list_arguments *given, uint32_t own, uint32_t other)
-{
-    return given->reach - given->own_waived[own >> given->shift] - given->others_waived[other >> given->shift];
-}
-
 /* Which of WEIR_LANES points, from `first` on, are in reach of any point from `own` up to `end`. */
 WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint32_t own, uint32_t end, bool adaptive)
 {
@@ -190,7 +189,9 @@ WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint3
     uint64_t stride = given->others.stride;
     vector at = make_vector(load_from(others), load_from(others + stride),
                             WEIR_DIMENSION == 3 ? load_from(others + 2 * stride) : zero);
-    real reach = splat(reach_between(given, own, first)), least = splat(INFINITY);
+    real reach =
+        splat(given->reach - given->own_waived[own >> given->shift] - given->others_waived[first >> given->shift]);
+    real least = splat(INFINITY);
     if (adaptive && given->others.support)
         reach += given->other_part * load_from(given->others.support + first);
     for (; own < end; own++) {
@@ -227,16 +228,17 @@ WEIR_INLINE void test_lanes(const list_arguments *given, uint32_t own, const uin
     vector origin = weir_load_vector(weir_at(place.data, place.stride, own, 1, NULL));
     vector b = subtract(weir_load_vector(place), origin);
     real terms[4] = {dot(b, b), -2.0f * b.x, -2.0f * b.y, -2.0f * b.z};
-    const float *others = given->others.position;
+    const float *others = given->others.position, *waived = given->others_waived;
+    float reach = given->reach - given->own_waived[own / WEIR_LANES];
     uint64_t stride = given->others.stride;
     for (uint32_t k = 0; k < count; k += 2) {
         vector a[2];
-        real least[2][2], reach[2];
+        real least[2];
+        uint32_t first[2];
 #pragma GCC unroll 2
         for (uint32_t twin = 0; twin < 2; twin++) {
-            uint32_t first = blocks[k + twin < count ? k + twin : k] * WEIR_LANES;
-            a[twin] = subtract(weir_load_vector(weir_at(others, stride, first, 0, NULL)), origin);
-            reach[twin] = square(splat(reach_between(given, own, first)));
+            first[twin] = blocks[k + twin < count ? k + twin : k] * WEIR_LANES;
+            a[twin] = subtract(weir_load_vector(weir_at(others, stride, first[twin], 0, NULL)), origin);
         }
 #if WEIR_LANES > 1
         __asm__("" : "+m"(terms)); /* loads broadcast for free, and shuffles do not */
@@ -248,12 +250,12 @@ WEIR_INLINE void test_lanes(const list_arguments *given, uint32_t own, const uin
                        WEIR_LANE(terms[2], lane) * a[twin].y;
             if (WEIR_DIMENSION == 3)
                 sum += WEIR_LANE(terms[3], lane) * a[twin].z;
-            least[twin][lane % 2] = lane < 2 ? sum : min(sum, least[twin][lane % 2]);
+            least[twin] = lane ? min(sum, least[twin]) : sum;
         }
 #pragma GCC unroll 2
         for (uint32_t twin = 0; twin < 2; twin++)
-            members[k + twin] =
-                lane_bits(min(least[twin][0], least[twin][1]) + (1 - 2e-6f) * dot(a[twin], a[twin]) < reach[twin]);
+            members[k + twin] = lane_bits(least[twin] + (1 - 2e-6f) * dot(a[twin], a[twin]) <
+                                          square(splat(reach - waived[first[twin] / WEIR_LANES])));
     }
 }
 

@@ -1,6 +1,7 @@
 /* What `grid` and `hash` share. Space is cut into cells that follow the largest box, and boxes are sorted into a table
- * by the cell of their lowest corner. Cells along x are consecutive in the table, so that a row is one range. The two
- * searches differ in where they put a row: each defines place_row. */
+ * by the cell of their lowest corner. Cells along x are consecutive in the table, so that a row is one range, and
+ * they can be four times as short at no cost. The two searches differ in where they put a row: each defines place_row.
+ */
 #ifndef WEIR_NEIGHBOURS_CELLS_H
 #define WEIR_NEIGHBOURS_CELLS_H
 
@@ -93,7 +94,7 @@ static struct settings *cut_into_cells(weir_host *host, const weir_index *index)
     struct settings *table = SETTINGS(host);
     for (int axis = 0; axis < 3; axis++) {
         float largest = table->largest[axis] = 1.000001f * index->largest[axis]; /* it was rounded */
-        float per_metre = table->per_metre[axis] = 1 / max(largest, host->scene->spacing);
+        float per_metre = table->per_metre[axis] = (axis ? 1.0f : 4.0f) / max(largest, host->scene->spacing);
         table->lowest[axis] = clamp((index->low[axis] - 0.5f * largest) * per_metre, -1e9f, 1e9f);
         table->highest[axis] = clamp(index->high[axis] * per_metre, -1e9f, 1e9f);
         table->first[axis] = round_down(table->lowest[axis]);

@@ -63,6 +63,9 @@ WEIR_PASS(solve_walls, WEIR_WALL, READS(wall_fill), NEIGHBOURS(position), WRITES
     put(pressure, pressure_at(scene, settings, scene->density * (own(wall_fill) + scene->volume * sum)));
 }
 
+/* Pa: a pair's pressures and its artificial viscosity, as a factor of the kernel's gradient. */
+#define push_of(n, closing) (friction * closing_rate(closing, &(n)) - (pressure + other(pressure, n)))
+
 /* The momentum equation. On the way it finds the compression rate of the last step's velocities at the new positions:
  * half the difference from that at the old ones turns the last density update into the trapezoidal rule, without which
  * sheared water slowly changes its volume. */
@@ -75,14 +78,20 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, density, pressure, compressio
     vector velocity = own(velocity), sum = zero_vector, shear = zero_vector;
     real pressure = own(pressure), inverse_density = 1.0f / own(density), rate = zero;
     float friction = scene->density * artificial_damping(scene), viscosity = laminar_viscosity(scene);
-    WEIR_NEIGHBOURS (n) {
-        vector relative = subtract(velocity, other(velocity, n));
-        real weight = other(volume, n) * n.slope, closing = dot(relative, n.r);
-        real push = friction * closing_rate(closing, &n) - (pressure + other(pressure, n));
-        sum = add_scaled(sum, n.r, weight * push);
-        if (viscosity > 0)
+    if (viscosity > 0) {
+        WEIR_NEIGHBOURS (n) {
+            vector relative = subtract(velocity, other(velocity, n));
+            real weight = other(volume, n) * n.slope, closing = dot(relative, n.r);
+            sum = add_scaled(sum, n.r, weight * push_of(n, closing));
             shear = add_scaled(shear, relative, weight);
-        rate += weight * closing;
+            rate += weight * closing;
+        }
+    } else { /* with three sums fewer, narrow vectors have registers enough */
+        WEIR_NEIGHBOURS (n) {
+            real weight = other(volume, n) * n.slope, closing = dot(subtract(velocity, other(velocity, n)), n.r);
+            sum = add_scaled(sum, n.r, weight * push_of(n, closing));
+            rate += weight * closing;
+        }
     }
     sum = scale(add_scaled(sum, shear, 2.0f * viscosity * scene->density), inverse_density);
 
