@@ -75,7 +75,7 @@ void forget_field(particle_data *particles, field *which);
 void *download_field(particle_data *particles, field *which, weir_set set);
 void upload_field(particle_data *particles, field *which, weir_set set, const void *from, size_t from_stride);
 
-/* Sorts the fluid so that each group is compact, and drops those that are lost. */
+/* Sorts the fluid so that each group is compact, and drops those that are lost. It spoils the reference positions. */
 void sort_particles(particle_data *particles, const wall_view *screens, float screen_reach, uint32_t lost);
 void catch_up_order(particle_data *particles, field *which); /* if it is unsorted */
 

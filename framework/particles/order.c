@@ -19,19 +19,28 @@ static void lay_out_cells(runtime *run, key_arguments *grid)
     }
 }
 
+/* The field moves into `spare`, which gets the memory that it leaves. */
+static void put_in_order(particle_data *particles, field *which, buffer *spare)
+{
+    runtime *run = particles->run;
+    uint64_t stride = particles->stride[WEIR_FLUID];
+    copy_arguments copy = {reserve(run, spare, which->columns * stride * sizeof(float)),
+                           which->values[WEIR_FLUID].data,
+                           particles->order.data,
+                           stride,
+                           stride,
+                           which->columns};
+    LAUNCH(run, gather, particles->count[WEIR_FLUID], copy, (float)which->columns);
+    which->unsorted = false;
+    buffer earlier = which->values[WEIR_FLUID];
+    if (!failed(run))
+        which->values[WEIR_FLUID] = *spare, *spare = earlier;
+}
+
 void catch_up_order(particle_data *particles, field *which)
 {
-    if (!which->unsorted)
-        return;
-    which->unsorted = false;
-    runtime *run = particles->run;
-    buffer *spare = &particles->spares[which->columns], *values = &which->values[WEIR_FLUID], earlier = *values;
-    uint64_t stride = particles->stride[WEIR_FLUID];
-    copy_arguments copy = {
-        reserve(run, spare, values->bytes), values->data, particles->order.data, stride, stride, which->columns};
-    LAUNCH(run, gather, particles->count[WEIR_FLUID], copy, (float)which->columns);
-    if (!failed(run))
-        *values = *spare, *spare = earlier;
+    if (which->unsorted)
+        put_in_order(particles, which, &particles->spares[which->columns]);
 }
 
 void sort_particles(particle_data *particles, const wall_view *screens, float screen_reach, uint32_t lost)
@@ -55,7 +64,11 @@ void sort_particles(particle_data *particles, const wall_view *screens, float sc
     FOR_EACH_FIELD (each, particles) {
         bool all_alike = each == particles->support && !run->scene.adaptive;
         each->unsorted = (each->follows || each->is_result) && each->values[WEIR_FLUID].data && !all_alike;
-        if (each->follows)
-            catch_up_order(particles, each);
+        /* The keys have served, and the reference positions are about to be renewed. */
+        if (each->follows && each->unsorted)
+            put_in_order(particles, each,
+                         each->columns == 1                               ? &particles->keys
+                         : each->columns == particles->reference->columns ? &particles->reference->values[WEIR_FLUID]
+                                                                          : &particles->spares[each->columns]);
     }
 }

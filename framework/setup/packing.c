@@ -3,6 +3,8 @@
 #include "setup/arguments.h"
 #include "setup/setup.h"
 
+#include <weir/kernel.h>
+
 enum {
     MANY_PARTICLES = 50000,
     STEPS_PER_LOOK = 3, /* at which water is calm, and where its surface is */
@@ -107,7 +109,7 @@ void pack_particles(wall_system *walls)
     scene->largest_support = scene->support;
     scene->adaptive = false;
     scene->walls = WEIR_WALLS_NEAREST;
-    make_sites(&walls->sites, 0, scene->support);
+    make_sites(&walls->sites, 0, felt_depth(scene));
     put_sites_to_sleep(&walls->sites);
     rebuild(walls, (diagnostics){0});
 

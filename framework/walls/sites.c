@@ -92,6 +92,7 @@ static void lay_sites(wall_sites *sites, double cover_spacing, double depth)
 {
     runtime *run = sites->lists->run;
     forget_table(sites);
+    sites->depth = depth;
     if (failed(run))
         return;
     SCOPED site_list made = cover_spacing > 0
@@ -106,11 +107,11 @@ static void lay_sites(wall_sites *sites, double cover_spacing, double depth)
     }
 }
 
-/* Sites that are there already are those of the packing: a fill one support deep, which most boundaries want too. */
+/* Sites that are there already are those of the packing: a fill as deep as the default boundary wants it too. */
 void make_sites(wall_sites *sites, double cover_spacing, double depth)
 {
     neighbour_lists *lists = sites->lists;
-    if (!sites->homes.total || cover_spacing > 0 || depth != lists->run->scene.support)
+    if (!sites->homes.total || cover_spacing > 0 || depth != sites->depth)
         lay_sites(sites, cover_spacing, depth);
     sites->count = sites->homes.total;
     if (have_homes(sites) && sites->count)

@@ -10,6 +10,7 @@ typedef struct wall_sites {
     const geometry *shapes;
     const wall_body *bodies; /* on the device */
     uint32_t count;          /* on all ranks */
+    double depth;            /* m, to which they were made */
     site_homes homes;        /* one rank alone uses only their counts */
     uint32_t held; /* in this rank's table, which the field `site` counts in: all, or those that it has borrowed */
     buffer table, places;

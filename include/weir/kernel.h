@@ -52,6 +52,13 @@ WEIR_INLINE kernel_value kernel_at(const weir_scene *scene, real distance, real 
     return weir_kernel(scene, scene->kernel, distance, 1.0f / max(distance, 1e-6f * support), 1.0f / support);
 }
 
+/* m behind a wall's surface. Water keeps over a fifth of a spacing from that, and so feels no particle that lies
+ * deeper. */
+WEIR_INLINE float felt_depth(const weir_scene *scene)
+{
+    return scene->largest_support - 0.2f * scene->spacing;
+}
+
 /* Sums over one layer of the starting lattice, seen from `height` above one of its sites: w is the sum of V W, and
  * slope that of V W' / distance, so that slope * height is the gradient along the layer's normal. */
 WEIR_FUNCTION kernel_value kernel_over_layer(const weir_scene *scene, real height, real support)

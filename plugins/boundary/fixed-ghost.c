@@ -37,7 +37,7 @@ static void start(weir_host *host)
 {
     if (SETTINGS(host)->interpolation == AUTOMATIC)
         SETTINGS(host)->interpolation = WEIR_LATER(host->scene, wants) & WEIR_WANTS_FIRST_ORDER ? LINEAR : NORMALISED;
-    host->fill_walls(host, host->scene->largest_support);
+    host->fill_walls(host, felt_depth(host->scene));
     host->run(host, &find_interpolation_points);
 }
 
