@@ -58,7 +58,7 @@ static void the_default_set_is_the_one_listed_and_its_rows_add_up(void **state)
                         of(name, "solver_share"),
                     1, 1e-4);
     }
-    assert_int_equal(rows, 32);
+    assert_int_equal(rows, 33);
 }
 
 static void each_case_runs_what_it_names(void **state)
@@ -80,6 +80,8 @@ static void each_case_runs_what_it_names(void **state)
     assert_near(of("support-constant", "smoothing_share"), 0, 0);
     assert_true(of("support-count", "neighbours_mean") > of("support-constant", "neighbours_mean"));
     assert_near(of("dam-mirror", "particles"), 41 * 41, 0);
+    assert_near(of("setup", "particles"), 16 * 9 * 8 - M_PI / 6 * 6 * 6 * 6, 30);
+    assert_contains(everything.output, "set-up");
 }
 
 static const char *const solvers[] = {"wcsph", "consistent", "dfsph", "iisph", "pcisph", NULL};

@@ -19,7 +19,8 @@ function(embed source folder)
   set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}" COMPILE_DEFINITIONS EMBEDDED="${folder}")
 endfunction()
 embed(bench/benchmarks.c ${PROJECT_SOURCE_DIR}/configs benchmarks/column3d.ini benchmarks/column-defaults.ini
-      benchmarks/cube.ini papers/zhu-dam-break.ini validation/standing-wave.ini validation/taylor-green.ini)
+      benchmarks/cube.ini benchmarks/flood.ini papers/zhu-dam-break.ini validation/standing-wave.ini
+      validation/taylor-green.ini)
 embed(new/new.c ${CMAKE_CURRENT_SOURCE_DIR}/new/templates boundary.c effect.c neighbours.c smoothing.c solver.c)
 embed(shared/report/page.c ${CMAKE_CURRENT_SOURCE_DIR}/shared/report page.css page.js marks.js painter.js player.js)
 

@@ -89,7 +89,8 @@ static const char *conditions(const bench_plan *plan, const char *hardware)
 }
 
 /* The rows of one kind start at `first`. Returns the row after them. */
-static size_t print_kind(const bench_plan *plan, const sheet *table, size_t first, benchmark_kind kind)
+static size_t print_kind(const bench_plan *plan, const sheet *table, size_t first, benchmark_kind kind,
+                         const char *title)
 {
     const char *notes = "";
     size_t end = first;
@@ -105,9 +106,7 @@ static size_t print_kind(const bench_plan *plan, const sheet *table, size_t firs
         notes = phrase(
             "%sA solver with no time to reach the stated error does not reach it: its row is its best run.\n", notes);
     if (end > first) {
-        printf("\n%s\n\n", kind == WHOLE_FLOW ? "Whole flows"
-                           : kind == TO_ERROR ? "Time to a stated error"
-                                              : "Parts and stretches of a run");
+        printf("\n%s\n\n", title);
         figures_print(table, first, end - first, kind, plan->line->device);
         printf("%s%s", *notes ? "\n" : "", notes);
     }
@@ -117,9 +116,10 @@ static size_t print_kind(const bench_plan *plan, const sheet *table, size_t firs
 static void print_tables(const bench_plan *plan, const sheet *table, const char *hardware)
 {
     printf("%s\n", conditions(plan, hardware));
-    size_t row = print_kind(plan, table, 0, WHOLE_FLOW);
-    row = print_kind(plan, table, row, TO_ERROR);
-    print_kind(plan, table, row, ONE_PART);
+    size_t row = print_kind(plan, table, 0, WHOLE_FLOW, "Whole flows");
+    row = print_kind(plan, table, row, TO_ERROR, "Time to a stated error");
+    row = print_kind(plan, table, row, ONE_PART, "Parts and stretches of a run");
+    print_kind(plan, table, row, SET_UP, "Set-up");
     fflush(stdout);
 }
 
@@ -137,7 +137,7 @@ static bool time_cases(const bench_plan *plan, const weir_catalog *catalog, shee
                            : time_benchmark(which, plan->configs[k], catalog, plan->line);
         if (taken.error.status == WEIR_BAD_INPUT && !table->row_count)
             return command_fail(error, WEIR_BAD_INPUT, "%s: %s", which->name, taken.error.message);
-        if (taken.error.status == WEIR_OK && which->kind != TO_ERROR)
+        if (taken.error.status == WEIR_OK && which->kind & (WHOLE_FLOW | ONE_PART))
             command_say(WEIR_NOTE, "      %.3g million particle-steps a second", timing_throughput(&taken) / 1e6);
         if (*taken.hardware)
             hardware = phrase("%s", taken.hardware);

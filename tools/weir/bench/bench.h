@@ -15,7 +15,7 @@ typedef struct benchmark_scene {
 typedef enum benchmark_aim { AIM_NONE, AIM_LIGHT, AIM_ENGINEERING, AIM_REBUILDS, AIM_SECONDS } benchmark_aim;
 
 /* Each has a table of its own. The cases are listed in this order. */
-typedef enum benchmark_kind { WHOLE_FLOW = 1, TO_ERROR = 2, ONE_PART = 4 } benchmark_kind;
+typedef enum benchmark_kind { WHOLE_FLOW = 1, TO_ERROR = 2, ONE_PART = 4, SET_UP = 8 } benchmark_kind;
 
 typedef struct benchmark {
     const char *name, *summary;

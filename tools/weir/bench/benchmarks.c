@@ -8,13 +8,15 @@
 EMBED(column_text, EMBEDDED "/benchmarks/column3d.ini");
 EMBED(defaults_text, EMBEDDED "/benchmarks/column-defaults.ini");
 EMBED(cube_text, EMBEDDED "/benchmarks/cube.ini");
+EMBED(flood_text, EMBEDDED "/benchmarks/flood.ini");
 EMBED(dam_text, EMBEDDED "/papers/zhu-dam-break.ini");
 EMBED(wave_text, EMBEDDED "/validation/standing-wave.ini");
 EMBED(vortex_text, EMBEDDED "/validation/taylor-green.ini");
 
 static const benchmark_scene column = {"column3d.ini", column_text}, cube = {"cube.ini", cube_text},
                              dam = {"zhu-dam-break.ini", dam_text}, defaults = {"column-defaults.ini", defaults_text},
-                             wave = {"standing-wave.ini", wave_text}, vortex = {"taylor-green.ini", vortex_text};
+                             wave = {"standing-wave.ini", wave_text}, vortex = {"taylor-green.ini", vortex_text},
+                             flood = {"flood.ini", flood_text};
 
 enum { QUICK_STEPS = 10 };
 static const double QUICK_DURATION = 0.1;
@@ -59,6 +61,7 @@ static const double QUICK_DURATION = 0.1;
     "dam-" wall, "the 2D dam break of Zhu et al., 1,681 particles for 2 s, with the wall " wall, ONE_PART,             \
         .scene = &dam, "pipeline.boundary=" wall, .spacing = 0.018, .quick_spacing = 0.018, .duration = 2,             \
         .device = "cpu"
+#define FLOOD SET_UP, .scene = &flood, .quick_spacing = 0.1, .steps = 1
 
 const benchmark benchmarks[] = {
     {COLUMN("wcsph")},
@@ -107,6 +110,10 @@ const benchmark benchmarks[] = {
      .device = "cuda"},
     {"gpu-engineering-large", "engineering at 9.2 million particles", ENGINEERING, LARGEST, .steps = 1000,
      .base = "gpu-engineering", .device = "cuda"},
+    {"setup-small", "setup with 66,000 particles", FLOOD, .spacing = 0.025},
+    {"setup", "from the config to the first step, for a sphere under water of 530,000 particles", FLOOD,
+     .spacing = 0.0125, .device = "cpu"},
+    {"setup-large", "setup with 1 million particles", FLOOD, .spacing = 0.01},
 };
 const size_t benchmark_count = LENGTH(benchmarks);
 

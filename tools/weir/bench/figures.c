@@ -57,7 +57,7 @@ static const sheet_column columns[FIGURE_COUNT] = {
     [COMPRESSION] = {"mean_compression", "compression", "%", "", 100, 3, IN_TERMINAL},
     [PEAK_BYTES] = {"peak_bytes_per_particle", "peak", "B each", "", 1, 0, IN_TERMINAL},
     [DEVICE_BYTES] = {"device_bytes_per_particle", "device", "B each", "", 1, 0, IN_TERMINAL},
-    [SETUP_SECONDS] = {.name = "setup_seconds"},
+    [SETUP_SECONDS] = {"setup_seconds", "set-up", "s", "", 1, -3, IN_TERMINAL},
     [YARDSTICK_SPEED] = {"speed_in_yardsticks", "speed", "/ Y", "", 1, 2, IN_TERMINAL},
     [YARDSTICK_TIME] = {"seconds_times_yardstick", "time x Y2", "M", "", 1e-6, -3, IN_TERMINAL},
     [TIME_OVER_BASE] = {"seconds_over_base", "time", "/ base", "", 1, 2, IN_TERMINAL},
@@ -79,6 +79,7 @@ static unsigned kinds_showing(int figure)
     switch (figure) {
     case PARTICLES:
     case THREADS:
+        return WHOLE_FLOW | TO_ERROR | ONE_PART | SET_UP;
     case STEPS:
     case SECONDS:
         return WHOLE_FLOW | TO_ERROR | ONE_PART;
@@ -91,9 +92,12 @@ static unsigned kinds_showing(int figure)
     case COST:
     case SMOOTHING_SHARE:
     case REBUILD_SPEED:
+        return ONE_PART;
     case PEAK_BYTES:
     case DEVICE_BYTES:
-        return ONE_PART;
+        return ONE_PART | SET_UP;
+    case SETUP_SECONDS:
+        return SET_UP;
     default:
         return WHOLE_FLOW | ONE_PART;
     }
