@@ -182,39 +182,51 @@ WEIR_KERNEL(list_near, list_arguments)
 
 /* ---- Points near points ---- */
 
-/* Which of WEIR_LANES points, from `first` on, are in reach of any point from `own` up to `end`. */
-WEIR_INLINE uint32_t in_reach(const list_arguments *given, uint32_t first, uint32_t own, uint32_t end, bool adaptive)
+/* A few of a group's points. A GPU's thread keeps them in registers while it goes through the blocks. */
+enum { TILE = 8 };
+typedef struct point_tile {
+    vector at[TILE];
+    float reach[TILE]; /* m: each one's part */
+} point_tile;
+
+/* Which of WEIR_LANES points, from `first` on, are in reach of any in the tile. */
+WEIR_INLINE uint32_t in_reach(const list_arguments *given, const point_tile *tile, uint32_t first)
 {
     const float *others = given->others.position + first;
     uint64_t stride = given->others.stride;
     vector at = make_vector(load_from(others), load_from(others + stride),
                             WEIR_DIMENSION == 3 ? load_from(others + 2 * stride) : zero);
-    real reach =
-        splat(given->reach - given->own_waived[own >> given->shift] - given->others_waived[first >> given->shift]);
-    real least = splat(INFINITY);
-    if (adaptive && given->others.support)
+    real reach = splat(-given->others_waived[first >> given->shift]), least = splat(INFINITY);
+    if (given->others.support)
         reach += given->other_part * load_from(given->others.support + first);
-    for (; own < end; own++) {
-        vector r = subtract(at, weir_load_vector(weir_at(given->own.position, given->own.stride, own, 1, NULL)));
-        real squared = dot(r, r);
-        if (adaptive)
-            squared -= square(reach + (given->own.support ? given->own_part * given->own.support[own] : 0.0f));
-        least = min(squared, least);
+#pragma GCC unroll 8
+    for (int k = 0; k < TILE; k++) {
+        vector r = subtract(at, tile->at[k]);
+        least = min(dot(r, r) - square(reach + tile->reach[k]), least);
     }
-    return lane_bits(least < (adaptive ? zero : reach * reach));
+    return lane_bits(least < zero);
 }
 
+/* Marks the points of the blocks that are in reach of any from `own` up to `end`. */
 WEIR_INLINE void test_points(const list_arguments *given, uint32_t own, uint32_t end, const uint32_t *blocks,
                              uint32_t *members, uint32_t count)
 {
-    bool adaptive = given->own.support || given->others.support;
-    for (uint32_t k = 0, size = 1U << given->shift; k < count; k++) {
-        uint32_t bits = 0, first = blocks[k] * size;
-        for (uint32_t lane = 0; lane < size; lane += WEIR_LANES)
-            bits |= (adaptive ? in_reach(given, first + lane, own, end, true)
-                              : in_reach(given, first + lane, own, end, false))
-                    << lane;
-        members[k] = bits;
+    uint32_t size = 1U << given->shift;
+    float reach = given->reach - given->own_waived[own >> given->shift];
+    for (uint32_t start = own; start < end; start += TILE) {
+        point_tile tile;
+#pragma GCC unroll 8
+        for (uint32_t k = 0; k < TILE; k++) {
+            uint32_t index = start + k < end ? start + k : start;
+            tile.at[k] = position_in(&given->own, index);
+            tile.reach[k] = reach + (given->own.support ? given->own_part * given->own.support[index] : 0.0f);
+        }
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t bits = start == own ? 0 : members[k];
+            for (uint32_t lane = 0; lane < size; lane += WEIR_LANES)
+                bits |= in_reach(given, &tile, blocks[k] * size + lane) << lane;
+            members[k] = bits;
+        }
     }
 }
 

@@ -317,6 +317,28 @@ static void a_quiet_step_waits_once(void **state)
     }
 }
 
+/* It waits for each size that it must know: of three sets of boxes, two indices, the awake walls and three lists, and
+ * whether each of four searches had room. With the step's own wait that is 14, and a sort adds one. */
+static void a_rebuild_waits_for_sizes_alone(void **state)
+{
+    (void)state;
+    if (strcmp(device_name, "mock-cuda") != 0)
+        skip();
+    weir_simulation *simulation =
+        open_case(PLANE "skin = 0\n[tank]\nmin = 0 0\nmax = 0.2 0.3\n[water.pool]\nmin = 0 0\nmax = 0.2 0.2\n", NULL,
+                  device_name);
+    void *module = dlopen(BUILD_FOLDER "/" MOCK_MODULE, RTLD_NOW | RTLD_NOLOAD);
+    assert_non_null(module);
+    const mock_machine *card = dlsym(module, "mock");
+    take_steps(simulation, 3);
+    long waits = card->waits, rebuilds = weir_summarise(simulation)->rebuilds;
+    take_steps(simulation, 10);
+    assert_int_equal(weir_summarise(simulation)->rebuilds - rebuilds, 10);
+    assert_in_range(card->waits - waits, 10, 10 * 14 + 1);
+    weir_close(simulation);
+    dlclose(module);
+}
+
 static void cuda_without_a_card_is_bad_input(void **state)
 {
     (void)state;
@@ -351,6 +373,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(inlets_and_outlets_agree),
         cmocka_unit_test(a_resumed_run_gives_the_same_bits),
         cmocka_unit_test(a_quiet_step_waits_once),
+        cmocka_unit_test(a_rebuild_waits_for_sizes_alone),
         cmocka_unit_test(cuda_without_a_card_is_bad_input),
     };
     device_name = count > 1 ? arguments[1] : DEFAULT_DEVICE;

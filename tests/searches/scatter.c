@@ -1,5 +1,6 @@
 /* A solver with no physics, for testing and timing searches. Its first step throws the particles into a seeded layout,
- * with radii from 1 to 4 times [kernel] support. Later steps only ask for neighbours. */
+ * with radii from 1 to 4 times [kernel] support. Later steps only ask for neighbours, or take turns at that and at
+ * moving them. */
 #define WEIR_ONE_LANE
 #include <weir/plugin.h>
 
@@ -8,6 +9,7 @@ enum { LAYERED, SHUFFLED, TWO_SIZES };
 
 struct settings {
     int layout, radii, seed, tally;
+    float top_speed;
     float side; /* m: of a cube that holds the particles at the starting density */
 };
 
@@ -61,6 +63,16 @@ WEIR_PASS(throw_particles, WEIR_FLUID, READS(id), WRITES(position, next_support)
     put(next_support, radius * scene->support);
 }
 
+/* A few particles are fast and most are slow, and now and then all change their velocity without warning. */
+WEIR_PASS(dart, WEIR_FLUID, READS(id, position), WRITES(position, velocity))
+{
+    int32_t number = own(id) + 100000 * (int32_t)(scene->step / 14);
+    vector velocity =
+        scale(draw_point(settings, number, 8), settings->top_speed * powf(draw(settings, number, 11), 60));
+    put(velocity, velocity);
+    put(position, add_scaled(own(position), velocity, 2 * scene->dt));
+}
+
 WEIR_PASS(sum_ids, WEIR_FLUID, NEIGHBOURS(id), WRITES(id_sum))
 {
     int32_t sum = 0;
@@ -78,7 +90,8 @@ static void start(weir_host *host)
 
 static void step(weir_host *host)
 {
-    host->run(host, host->scene->step == 1 ? &throw_particles : &sum_ids);
+    bool moves = SETTINGS(host)->top_speed > 0 && host->scene->step % 2;
+    host->run(host, host->scene->step == 1 ? &throw_particles : moves ? &dart : &sum_ids);
 }
 
 WEIR_PLUGIN(.name = "scatter", .version = "1.0", .summary = "Throws particles about, to try the searches",
@@ -87,5 +100,6 @@ WEIR_PLUGIN(.name = "scatter", .version = "1.0", .summary = "Throws particles ab
                                       "Where the particles go. If graded, the spacing follows the radius"),
                           WEIR_CHOICE(radii, "layered", "layered|shuffled|two-sizes",
                                       "Growing with height, at random, or 1 under 4"),
+                          WEIR_NUMBER(top_speed, "m/s", "0", 0, 100, "The range of each component of the velocity"),
                           WEIR_INTEGER(seed, "1", 0, 1e9, "Of the layout"),
                           WEIR_SWITCH(tally, "on", "Whether to walk the lists, or only have them built")))

@@ -103,6 +103,34 @@ static void searches_hold_from_one_particle_to_thousands(void **state)
     check_layout(3, 17, "solver.scatter.layout=sparse; solver.scatter.radii=shuffled");
 }
 
+/* More particles than one batch holds on two threads. */
+static void lists_are_whole_across_batches(void **state)
+{
+    (void)state;
+    check_layout(2, 185, "pipeline.smoothing=constant");
+}
+
+/* Slow particles waive most of the skin, and the order is not renewed with every list. */
+static void lists_hold_while_particles_dart_about(void **state)
+{
+    (void)state;
+    enum { ROUNDS = 40 };
+    for (int dimension = 2; dimension <= 3; dimension++) {
+        flow *run = scatter(
+            dimension, dimension == 2 ? 40 : 12, "grid",
+            "pipeline.smoothing=constant; simulation.skin=auto; simulation.time_step=4e-4; solver.scatter.top_speed=2");
+        for (int round = 0; round < ROUNDS; round++) {
+            flow_step(run);
+            flow_step(run);
+            double *sums = flow_read(run, "id_sum");
+            check_against_all_pairs(run, sums);
+            free(sums);
+        }
+        expect_within(run, (double)run->summary->rebuilds, 5, ROUNDS - 5);
+        flow_close(run);
+    }
+}
+
 static void stray_particles_cost_little_memory(void **state)
 {
     (void)state;
@@ -152,7 +180,8 @@ int main(void)
 {
     setenv("WEIR_PLUGIN_PATH", TEST_PLUGINS, 1);
     const struct CMUnitTest tests[] = {
-        FLOW_TEST(searches_find_every_pair), FLOW_TEST(searches_hold_from_one_particle_to_thousands),
+        FLOW_TEST(searches_find_every_pair),           FLOW_TEST(searches_hold_from_one_particle_to_thousands),
+        FLOW_TEST(lists_are_whole_across_batches),     FLOW_TEST(lists_hold_while_particles_dart_about),
         FLOW_TEST(stray_particles_cost_little_memory), FLOW_TEST(searches_give_the_same_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
