@@ -5,27 +5,12 @@ struct settings {
     incompressible iteration;
 };
 
-WEIR_FIELD(real, divergence_pressure, WEIR_SCRATCH);
-
-WEIR_PASS(set_pressure_aside, WEIR_FLUID, READS(pressure), WRITES(divergence_pressure))
-{
-    put(divergence_pressure, own(pressure));
-}
-
-/* Both solves have pushed on the water for this step, so its pressure is their sum. */
-WEIR_PASS(add_pressures, WEIR_FLUID, READS(pressure, divergence_pressure), WRITES(pressure))
-{
-    put(pressure, own(pressure) + own(divergence_pressure));
-}
-
 static void step(weir_host *host)
 {
     begin_step(host);
     solve_divergence(host);
-    host->run(host, &set_pressure_aside);
     host->run(host, &apply_explicit_forces);
     solve_density(host, &predict_linearly);
-    host->run(host, &add_pressures);
     host->run(host, &advect);
 }
 
@@ -34,5 +19,5 @@ WEIR_PLUGIN(.name = "dfsph", .version = "1.0", .summary = "Divergence-free: solv
             WEIR_SOLVER_HOOKS(.start = start_incompressible, .max_dt = advection_max_dt, .step = step, .skin = 0.1f),
             WEIR_OFFERS(WEIR_SCALED_SUMS),
             WEIR_SETTINGS(INCOMPRESSIBLE_SETTINGS("0.4"),
-                          ITERATION_PARAMETER(divergence_tolerance, NUMBER, "3e-4", 1e-7, 0.1,
+                          ITERATION_PARAMETER(divergence_tolerance, NUMBER, "0.001", 1e-7, 0.1,
                                               "The mean compression in one step that the divergence may stand for")))

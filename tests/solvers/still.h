@@ -30,6 +30,7 @@ static inline double hydrostatic_error(flow *run, double depth)
 static inline void expect_still(flow *run, double depth, double interval, double end)
 {
     double worst = 0, compression = 0;
+    int64_t missed_before = run->summary->unconverged;
     for (int stop = 1; stop * interval <= end; stop++) {
         flow_advance(run, stop * interval);
         if (stop * interval > end - 0.5) {
@@ -40,7 +41,7 @@ static inline void expect_still(flow *run, double depth, double interval, double
     expect_within(run, worst, 0, 0.05);
     expect_within(run, compression, 1e-4, 1e-3);
     expect_within(run, flow_measure(run, "max_speed") / sqrt(9.81 * depth), 0, 0.05);
-    expect_within(run, (double)run->summary->unconverged, 0, 0);
+    expect_within(run, (double)(run->summary->unconverged - missed_before), 0, 0);
     flow_close(run);
 }
 

@@ -54,6 +54,38 @@ static void chebyshev_weights_save_iterations_and_keep_the_flow(void **state)
     flow_close(plain);
 }
 
+static void the_warm_start_saves_iterations_at_the_same_compression(void **state)
+{
+    (void)state;
+    FOR_EACH (solver, ITERATIVE_SOLVERS) {
+        flow *warm = open_still(solver, 0.6, ""),
+             *cold = open_still(solver, 0.6, formatted("; solver.%s.warm_start=off", solver));
+        flow_advance(warm, 1);
+        flow_advance(cold, 1);
+        expect_within(warm, (double)warm->summary->iterations / (double)cold->summary->iterations, 0.5, 0.85);
+        assert_near(flow_measure(warm, "density_error") / flow_measure(cold, "density_error"), 1, 0.05);
+        flow_close(warm);
+        flow_close(cold);
+    }
+}
+
+static void a_tight_divergence_tolerance_takes_iterations_and_keeps_the_flow(void **state)
+{
+    (void)state;
+    FOR_EACH (wall, LIST_OF("fixed-ghost", "static; boundary.static.pressure=density")) {
+        const char *settings = formatted("pipeline.solver=dfsph; pipeline.boundary=%s", wall);
+        flow *usual = flow_open(DAM_BREAK, settings);
+        flow *tight = flow_open(DAM_BREAK, formatted("%s; solver.dfsph.divergence_tolerance=1e-4", settings));
+        flow_advance(usual, 0.3);
+        flow_advance(tight, 0.3);
+        assert_true(tight->summary->iterations > usual->summary->iterations + usual->summary->steps);
+        assert_int_equal(tight->summary->unconverged, 0);
+        assert_near(flow_measure(tight, "kinetic_energy") / flow_measure(usual, "kinetic_energy"), 1, 0.03);
+        flow_close(usual);
+        flow_close(tight);
+    }
+}
+
 /* W as published, with the constant that makes its integral 1, at q = r / R and for R = 1. */
 static double published_kernel(const char *name, int dimension, double q)
 {
@@ -140,6 +172,8 @@ int main(void)
                                        FLOW_TEST(a_dam_break_holds_its_tolerance),
                                        FLOW_TEST(a_solve_that_fails_is_counted_and_reported),
                                        FLOW_TEST(chebyshev_weights_save_iterations_and_keep_the_flow),
+                                       FLOW_TEST(the_warm_start_saves_iterations_at_the_same_compression),
+                                       FLOW_TEST(a_tight_divergence_tolerance_takes_iterations_and_keeps_the_flow),
                                        FLOW_TEST(density_is_the_sum_of_the_published_kernel),
                                        FLOW_TEST(the_walls_complete_the_lattice_for_every_kernel),
                                        FLOW_TEST(wcsph_has_its_sound_speed)};

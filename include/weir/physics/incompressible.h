@@ -12,6 +12,13 @@
 
 #define AIM 0.85 /* of the tolerance: a prediction misses some of the compression in a splash */
 
+/* The warm start is this share of each of the last two solves' corrections, and never of their whole pressures. So the
+ * water stays a spring with a damper, 1 + 2 WARMTH times as stiff as from a cold start and with 1 - WARMTH of its
+ * damping, however slow the mode. A share of the whole pressure sums all earlier corrections: from a half up, that lag
+ * outweighs the damping, and deep water bounces. The shares are equal so that a correction which changes its sign at
+ * every step, as those of short waves do, cancels. */
+#define WARMTH 0.4f
+
 /* A solver embeds it as the first member of its settings: struct settings { incompressible iteration; ... }; */
 typedef struct incompressible {
     float tolerance, divergence_tolerance, courant, relaxation;
@@ -23,6 +30,9 @@ typedef struct incompressible {
     float base_pressure, most_undone;
     float last_error, error_rate, usual_iterations; /* of the solves that keep the volume */
     int keep_volume; /* whether it undoes the compression so far, or only stops its growth */
+    int warm_start;  /* new members go last, since checkpoints hold these bytes */
+    float warmth;    /* the share in use */
+    float last_dt;   /* s since `last_error` */
 } incompressible;
 #define ITERATION ((const incompressible *)settings) /* in a pass */
 #define ITERATION_OF(host) ((incompressible *)(host)->settings)
@@ -34,47 +44,63 @@ typedef struct incompressible {
     }
 #define INCOMPRESSIBLE_SETTINGS(default_courant)                                                                       \
     ITERATION_PARAMETER(tolerance, NUMBER, "0.001", 1e-7, 0.1, "The mean compression that a step may leave"),          \
-        ITERATION_PARAMETER(least_iterations, INTEGER, "2", 1, 1000, "Of each solve"),                                 \
+        ITERATION_PARAMETER(least_iterations, INTEGER, "2", 1, 1000, "Of the density's solve; 1 counts as 2"),         \
         ITERATION_PARAMETER(most_iterations, INTEGER, "100", 1, 100000,                                                \
                             "A solve that needs more is counted as unconverged"),                                      \
         ITERATION_PARAMETER(courant, NUMBER, default_courant, 0.001, 1,                                                \
                             "The automatic step, in spacings over the top speed"),                                     \
         ITERATION_PARAMETER(chebyshev, SWITCH, "on", 0, 0,                                                             \
                             "Accelerates the Jacobi iteration; off is the papers' plain form"),                        \
+        ITERATION_PARAMETER(warm_start, SWITCH, "on", 0, 0,                                                            \
+                            "Starts each solve from the last two solves' corrections"),                                \
         ITERATION_PARAMETER(relaxation, NUMBER, "0.8", 0.01, 2,                                                        \
                             "Jacobi's step, over the largest eigenvalue on the lattice")
 
 WEIR_FIELD(real, fill, WEIR_SCRATCH);     /* density over rest density */
 WEIR_FIELD(real, diagonal, WEIR_SCRATCH); /* 1/Pa, Jacobi's: the most compression that a pascal undoes in a step */
 WEIR_FIELD(real, compression, WEIR_SCRATCH);
-WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);  /* by all but pressure */
-WEIR_FIELD(vector, old_velocity, WEIR_SCRATCH);  /* before the step */
-WEIR_FIELD(vector, free_velocity, WEIR_SCRATCH); /* before pressure */
-WEIR_FIELD(vector, earlier_velocity, WEIR_SCRATCH);
-WEIR_FIELD(real, applied_pressure, WEIR_SCRATCH); /* that gave `velocity`; `pressure` is an iteration ahead */
-WEIR_FIELD(real, earlier_pressure, WEIR_SCRATCH); /* that gave `earlier_velocity` */
+WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);     /* by all but pressure */
+WEIR_FIELD(vector, old_velocity, WEIR_SCRATCH);     /* before the step */
+WEIR_FIELD(vector, free_velocity, WEIR_SCRATCH);    /* before pressure */
+WEIR_FIELD(real, old_growth, WEIR_SCRATCH);         /* of the fill in a step at `old_velocity` */
+WEIR_FIELD(real, rate_pressure, WEIR_SCRATCH);      /* of the divergence's solve, which the density's may only add to */
+WEIR_FIELD(real, applied_pressure, WEIR_SCRATCH);   /* that gave `velocity`; `pressure` is an iteration ahead */
+WEIR_FIELD(real, warm_pressure, WEIR_PERSISTENT);   /* Pa above the background, from which the next solve starts */
+WEIR_FIELD(real, last_correction, WEIR_PERSISTENT); /* Pa that the last solve added to its start */
 
 #define diagonal_for(squares)                                                                                          \
     (max((squares) / ITERATION->lattice_diagonal, 1.0f) *                                                              \
      (ITERATION->lattice_eigenvalue * scene->full_dt * scene->full_dt / scene->density))
 
+/* The fill's growth in a step, from the rate that the particles give it. */
+#define completed_growth(rate)                                                                                         \
+    (scene->full_dt * own_sum_factor() *                                                                               \
+     (scene->walls & WEIR_WALLS_PAIRED                                                                                 \
+          ? (rate) + 2.0f * dot(subtract(own(velocity), own(pair_velocity)), own(pair_gradient))                       \
+          : (rate)))
+
 WEIR_PASS(sum_neighbourhood, WEIR_FLUID,
-          READS(velocity, wall_acceleration, remaining_acceleration, pair_fill, pair_gradient, sum_factor),
-          NEIGHBOURS(velocity), WALL_NEIGHBOURS(volume, WALL_VISCOSITY_FIELDS),
-          WRITES(fill, density, diagonal, acceleration, old_velocity))
+          READS(velocity, wall_acceleration, remaining_acceleration, pair_fill, pair_gradient, pair_velocity,
+                sum_factor),
+          NEIGHBOURS(velocity), WALL_NEIGHBOURS(velocity, volume, WALL_VISCOSITY_FIELDS),
+          WRITES(fill, density, diagonal, acceleration, old_velocity, old_growth, rate_pressure))
 {
     vector velocity = own(velocity), gradient = zero_vector, viscous = zero_vector, wall_gradient = zero_vector;
-    real fill = zero, squares = zero;
+    real fill = zero, rate = zero, squares = zero;
     WEIR_NEIGHBOURS (n) {
+        vector relative = subtract(velocity, other(velocity, n));
         fill += n.w;
+        rate += n.slope * dot(relative, n.r);
         gradient = add(gradient, n.gradient);
         squares += square(n.slope * scene->volume * n.distance);
-        viscous = add(viscous, pair_viscosity(scene, subtract(velocity, other(velocity, n)), &n));
+        viscous = add(viscous, pair_viscosity(scene, relative, &n));
     }
     fill *= scene->volume;
+    rate *= scene->volume;
     viscous = scale(viscous, scene->volume);
     WEIR_WALL_NEIGHBOURS (n) {
         fill += wall(volume, n) * n.w;
+        rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
         wall_gradient = add_scaled(wall_gradient, n.gradient, wall(volume, n));
         squares += square(n.slope * wall(volume, n) * n.distance);
         viscous = add_scaled(viscous, wall_pair_viscosity(velocity, n), wall(volume, n));
@@ -90,10 +116,28 @@ WEIR_PASS(sum_neighbourhood, WEIR_FLUID,
         viscous = add(viscous, own(remaining_acceleration));
     gradient = add_scaled(wall_gradient, gradient, scene->volume);
     put(old_velocity, velocity);
+    put(old_growth, completed_growth(rate));
+    put(rate_pressure, zero);
     put(fill, fill);
     put(density, scene->density * fill);
     put(diagonal, diagonal_for(squares + dot(gradient, gradient)) * square(own_sum_factor()));
     put(acceleration, add_scaled(uniform(scene->gravity), viscous, own_sum_factor()));
+}
+
+/* Solved walls are water that cannot move. */
+WEIR_PASS(sum_at_walls, WEIR_WALL, READS(velocity, wall_fill), NEIGHBOURS(velocity),
+          WRITES(fill, diagonal, old_growth, rate_pressure))
+{
+    real fill = zero, rate = zero, squares = zero;
+    WEIR_NEIGHBOURS (n) {
+        fill += n.w;
+        rate += n.slope * dot(subtract(own(velocity), other(velocity, n)), n.r);
+        squares += square(n.slope * scene->volume * n.distance);
+    }
+    put(old_growth, scene->full_dt * scene->volume * rate);
+    put(rate_pressure, zero);
+    put(fill, own(wall_fill) + scene->volume * fill);
+    put(diagonal, diagonal_for(squares));
 }
 
 WEIR_PASS(apply_explicit_forces, WEIR_FLUID, READS(velocity, acceleration), WRITES(velocity))
@@ -111,25 +155,10 @@ WEIR_PASS(advect, WEIR_FLUID, READS(position, velocity, old_velocity), WRITES(po
 
 /* ---- The iteration ---- */
 
-/* Every solve starts cold. A warm start delays the pressure's answer to the water's slowest mode, and deep water then
- * bounces; Chebyshev's weights save more iterations than it would. */
-#define PRESSURES pressure, applied_pressure, earlier_pressure
-#define start_cold()                                                                                                   \
-    (put(pressure, splat(ITERATION->base_pressure)), put(applied_pressure, splat(ITERATION->base_pressure)))
+#define PRESSURES pressure, applied_pressure
 
-WEIR_PASS(begin_solve, WEIR_FLUID, READS(velocity), WRITES(free_velocity, PRESSURES))
-{
-    put(free_velocity, own(velocity));
-    start_cold();
-}
-
-WEIR_PASS(begin_wall_solve, WEIR_WALL, WRITES(PRESSURES))
-{
-    start_cold();
-}
-
-WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, pair_gradient, sum_factor),
-          NEIGHBOURS(pressure), WALL_NEIGHBOURS(volume, WALL_PRESSURE_FIELDS), WRITES(velocity, earlier_velocity))
+WEIR_PASS(apply_pressure, WEIR_FLUID, READS(free_velocity, pressure, pair_gradient, sum_factor), NEIGHBOURS(pressure),
+          WALL_NEIGHBOURS(volume, WALL_PRESSURE_FIELDS), WRITES(velocity))
 {
     real pressure = own(pressure);
     vector sum = zero_vector;
@@ -140,7 +169,6 @@ WEIR_PASS(apply_pressure, WEIR_FLUID, READS(velocity, free_velocity, pressure, p
         sum = add_scaled(sum, n.r, n.slope * wall(volume, n) * wall_pair_pressure(pressure, n));
     if (scene->walls & WEIR_WALLS_PAIRED)
         sum = add_scaled(sum, own(pair_gradient), 2.0f * pressure);
-    put(earlier_velocity, own(velocity));
     put(velocity, add_scaled(own(free_velocity), sum, -scene->full_dt / scene->density * own_sum_factor()));
 }
 
@@ -158,17 +186,19 @@ WEIR_INLINE real residual_of(const struct settings *settings, real fill, real gr
     (clamp(2.0f * (own(fill) - ITERATION->rest_fill) - 0.1f, zero, 0.25f) * own(diagonal) * own(pressure))
 
 /* Ends a pass that declares READS(pressure, applied_pressure) and WRITES(PRESSURES). */
-#define improve_pressure(residual, diagonal)                                                                           \
+#define improve_pressure(residual, diagonal) improve_pressure_above(zero, residual, diagonal)
+#define improve_pressure_above(least, residual, diagonal)                                                              \
     do {                                                                                                               \
         real present = own(pressure), before = own(applied_pressure);                                                  \
         real change = ITERATION->step * (residual) / (diagonal) + ITERATION->momentum * (present - before);            \
-        put(earlier_pressure, before);                                                                                 \
         put(applied_pressure, present);                                                                                \
-        put(pressure, max(zero, present + change));                                                                    \
+        put(pressure, max(least, present + change));                                                                   \
     } while (0)
 
+#define least_pressure() (ITERATION->keep_volume ? own(rate_pressure) : zero)
+
 /* The fill's growth to first order, by the continuity equation. */
-WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, diagonal, pressure, applied_pressure),
+WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, diagonal, rate_pressure, PRESSURES),
           READS(pair_gradient, pair_velocity, sum_factor), NEIGHBOURS(velocity), WALL_NEIGHBOURS(velocity, volume),
           WRITES(compression, PRESSURES))
 {
@@ -179,25 +209,19 @@ WEIR_PASS(predict_linearly, WEIR_FLUID, READS(velocity, fill, diagonal, pressure
     rate *= scene->volume;
     WEIR_WALL_NEIGHBOURS (n)
         rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
-    if (scene->walls & WEIR_WALLS_PAIRED)
-        rate += 2.0f * dot(subtract(velocity, own(pair_velocity)), own(pair_gradient));
-    real residual = residual_of(settings, own(fill), scene->full_dt * rate * own_sum_factor()) - yielding();
+    real residual = residual_of(settings, own(fill), completed_growth(rate)) - yielding();
     put(compression, max(zero, residual));
-    improve_pressure(residual, own(diagonal));
+    improve_pressure_above(least_pressure(), residual, own(diagonal));
 }
 
-/* Solved walls are water that cannot move. */
-WEIR_PASS(predict_at_walls, WEIR_WALL, READS(velocity, wall_fill, pressure, applied_pressure), NEIGHBOURS(velocity),
+WEIR_PASS(predict_at_walls, WEIR_WALL, READS(velocity, fill, diagonal, rate_pressure, PRESSURES), NEIGHBOURS(velocity),
           WRITES(PRESSURES))
 {
-    real fill = zero, rate = zero, squares = zero;
-    WEIR_NEIGHBOURS (n) {
-        fill += n.w;
+    real rate = zero;
+    WEIR_NEIGHBOURS (n)
         rate += n.slope * dot(subtract(own(velocity), other(velocity, n)), n.r);
-        squares += square(n.slope * scene->volume * n.distance);
-    }
-    real residual = residual_of(settings, own(wall_fill) + scene->volume * fill, scene->full_dt * scene->volume * rate);
-    improve_pressure(residual, diagonal_for(squares));
+    real residual = residual_of(settings, own(fill), scene->full_dt * scene->volume * rate);
+    improve_pressure_above(least_pressure(), residual, own(diagonal));
 }
 
 /* No pressure moves held particles, so their crowding is not the solve's error. */
@@ -206,33 +230,86 @@ WEIR_PASS(excuse_held, WEIR_FLUID, READS(standing, compression), WRITES(compress
     put(compression, select(own(standing) == WEIR_HELD, zero, own(compression)));
 }
 
-#define blended_pressure() (own(earlier_pressure) + ITERATION->blend * (own(applied_pressure) - own(earlier_pressure)))
-
-WEIR_PASS(end_solve, WEIR_FLUID, READS(velocity, earlier_velocity, applied_pressure, earlier_pressure),
-          WRITES(velocity, pressure))
+/* A step ahead, since an answer that lags makes shallow water ring. A few crowded particles are not to outweigh the
+ * rest. */
+WEIR_PASS(square_compression, WEIR_FLUID, READS(fill, old_growth), WRITES(compression))
 {
-    put(velocity, add_scaled(own(earlier_velocity), subtract(own(velocity), own(earlier_velocity)), ITERATION->blend));
-    put(pressure, blended_pressure());
+    real ahead = own(fill) - ITERATION->rest_fill + own(old_growth);
+    put(compression, square(clamp(ahead, zero, 4.0f * ITERATION->tolerance)));
 }
 
-WEIR_PASS(end_wall_solve, WEIR_WALL, READS(applied_pressure, earlier_pressure), WRITES(pressure))
+WEIR_PASS(keep_velocity, WEIR_FLUID, READS(velocity), WRITES(free_velocity))
 {
-    put(pressure, blended_pressure());
+    put(free_velocity, own(velocity));
 }
 
-/* Improves the pressure, and returns the mean compression before that. The weights are those of Chebyshev polynomials
- * of the fourth kind (Lottes 2023, Numer. Linear Algebra Appl. 30, e2518): n iterations then carry pressure n spacings,
- * not the root of n. */
-WEIR_UNUSED static double predict(weir_host *host, const weir_pass *prediction, unsigned increment, int iteration)
+WEIR_PASS(restore_velocity, WEIR_FLUID, READS(free_velocity), WRITES(velocity))
 {
-    incompressible *settings = ITERATION_OF(host);
-    float order = (float)(iteration + 1);
+    put(velocity, own(free_velocity));
+}
+
+#define starting_pressure() (ITERATION->keep_volume ? max(zero, ITERATION->base_pressure + own(warm_pressure)) : zero)
+#define blended_pressure() (own(applied_pressure) + ITERATION->blend * (own(pressure) - own(applied_pressure)))
+#define first_correction(residual) ((residual)*ITERATION->step / own(diagonal))
+
+/* The passes round a solve, for the water and for solved walls. The first correction takes the start to balance the
+ * explicit forces, so `old_growth` serves as its prediction. The divergence's solve leaves `pressure` at zero, and in
+ * `old_growth` the growth whose first correction is the pressure that it found. */
+#define SOLVE_PASSES(kind, set)                                                                                        \
+    WEIR_PASS(measure_divergence_in_##kind, set, READS(fill, diagonal, old_growth),                                    \
+              WRITES(rate_pressure, compression, pressure))                                                            \
+    {                                                                                                                  \
+        real growth = max(zero, residual_of(settings, own(fill), own(old_growth)));                                    \
+        put(compression, growth);                                                                                      \
+        put(rate_pressure, first_correction(growth));                                                                  \
+        put(pressure, zero);                                                                                           \
+    }                                                                                                                  \
+    WEIR_PASS(end_divergence_in_##kind, set, READS(diagonal, old_growth, rate_pressure, PRESSURES),                    \
+              WRITES(old_growth, rate_pressure, pressure))                                                             \
+    {                                                                                                                  \
+        real solved = blended_pressure();                                                                              \
+        put(old_growth, own(old_growth) + (solved - own(rate_pressure)) / first_correction(1.0f));                     \
+        put(rate_pressure, solved);                                                                                    \
+        put(pressure, zero);                                                                                           \
+    }                                                                                                                  \
+    WEIR_PASS(begin_solve_in_##kind, set, READS(fill, diagonal, old_growth, warm_pressure, rate_pressure),             \
+              WRITES(PRESSURES))                                                                                       \
+    {                                                                                                                  \
+        real correction = first_correction(residual_of(settings, own(fill), own(old_growth)));                         \
+        put(applied_pressure, starting_pressure());                                                                    \
+        put(pressure, max(least_pressure(), starting_pressure() + correction));                                        \
+    }                                                                                                                  \
+    WEIR_PASS(end_density_in_##kind, set, READS(warm_pressure, last_correction, PRESSURES),                            \
+              WRITES(warm_pressure, last_correction, pressure))                                                        \
+    {                                                                                                                  \
+        real pressure = blended_pressure(), correction = pressure - starting_pressure();                               \
+        put(warm_pressure, (correction + own(last_correction)) * ITERATION->warmth);                                   \
+        put(last_correction, correction);                                                                              \
+        put(pressure, pressure);                                                                                       \
+    }
+
+SOLVE_PASSES(water, WEIR_FLUID)
+SOLVE_PASSES(walls, WEIR_WALL)
+
+WEIR_UNUSED static void run_on_solved(weir_host *host, const weir_pass *in_water, const weir_pass *in_walls)
+{
+    host->run(host, in_water);
+    if (host->scene->walls & WEIR_WALLS_SOLVED)
+        host->run(host, in_walls);
+}
+
+/* For a solve's correction number `order`, from 1. The weights are those of Chebyshev polynomials of the fourth kind
+ * (Lottes 2023, Numer. Linear Algebra Appl. 30, e2518): n corrections then carry pressure n spacings, not the root of
+ * n. */
+WEIR_UNUSED static void choose_weights(incompressible *settings, float order)
+{
     settings->step = settings->relaxation * (settings->chebyshev ? (8 * order - 4) / (2 * order + 1) : 1);
     settings->momentum = settings->chebyshev && order > 1 ? (2 * order - 3) / (2 * order + 1) : 0;
-    host->extend_walls(host, WEIR_VELOCITY | increment);
-    host->run(host, prediction);
-    if (host->scene->walls & WEIR_WALLS_SOLVED)
-        host->run(host, &predict_at_walls);
+}
+
+/* A GPU has to be waited for here. */
+WEIR_UNUSED static double mean_compression(weir_host *host)
+{
     if (WEIR_LATER(host->scene, open))
         host->run(host, &excuse_held);
     weir_totals compression = host->totals(host, FIELD(compression), WEIR_FLUID);
@@ -246,89 +323,119 @@ WEIR_UNUSED static double resting_iterations(const weir_scene *scene, const inco
     double travel = fmaxf(scene->reference_speed, scene->top_speed) * scene->full_dt;
     double gain =
         travel * travel / (4 * AIM * settings->tolerance) * settings->lattice_eigenvalue / settings->relaxation;
-    return settings->chebyshev ? sqrt(1.5 * gain) : gain;
+    gain /= settings->warm_start ? 1 + 2 * WARMTH : 1;
+    return fmax((settings->chebyshev ? sqrt(1.5 * gain) : gain) - 1, 1);
 }
 
 typedef struct solve_plan {
     double aim, least, most; /* the mean compression, and iterations */
 } solve_plan;
 
-/* Returns the iterations, of which the last is taken only as far as the plan needs: the water's stiffness would
- * otherwise jump whenever their count does. Leaves the pressure, and the velocity that it gives. */
-WEIR_UNUSED static double iterate(weir_host *host, const weir_pass *prediction, solve_plan plan, double tolerance,
-                                  double *error)
+/* An iteration applies the pressure, predicts the compression and corrects the pressure. So `error` is that before the
+ * last correction, which saves a prediction. That correction is to be taken only as far as `blend` says: the water's
+ * stiffness would otherwise jump whenever the count of iterations does. `error` comes in as that before the first
+ * iteration, or as zero if that is not known. */
+WEIR_UNUSED static int iterate(weir_host *host, const weir_pass *prediction, solve_plan plan, double *error)
 {
     incompressible *settings = ITERATION_OF(host);
-    bool solved_walls = host->scene->walls & WEIR_WALLS_SOLVED;
     unsigned increment = settings->keep_volume ? 0 : WEIR_INCREMENT;
-    settings->base_pressure = settings->keep_volume ? host->scene->background_pressure : 0;
-    host->run(host, &begin_solve);
-    if (solved_walls)
-        host->run(host, &begin_wall_solve);
+    choose_weights(settings, 1);
+    host->run(host, &keep_velocity);
+    run_on_solved(host, &begin_solve_in_water, &begin_solve_in_walls);
 
     int iterations = 0;
-    double earlier_error;
-    *error = predict(host, prediction, increment, 0);
+    double earlier_error = 0, least = fmin(plan.least, settings->most_iterations);
     do {
+        choose_weights(settings, (float)++iterations + 1);
         host->extend_walls(host, WEIR_PRESSURE | increment);
         host->run(host, &apply_pressure);
-        earlier_error = *error;
-        *error = predict(host, prediction, increment, ++iterations);
-    } while (iterations < settings->most_iterations &&
-             (iterations < plan.least || (iterations<plan.most && * error> plan.aim)));
+        host->extend_walls(host, WEIR_VELOCITY | increment);
+        run_on_solved(host, prediction, &predict_at_walls);
+        if (iterations >= least)
+            earlier_error = *error, *error = mean_compression(host);
+    } while (iterations < least || (iterations < fmin(plan.most, settings->most_iterations) && *error > plan.aim));
 
     double needed = *error > plan.aim          ? 1
                     : earlier_error > plan.aim ? (earlier_error - plan.aim) / (earlier_error - *error)
-                                               : 0;
+                                               : 20 * (*error / plan.aim - 0.95); /* no jump at the aim */
     settings->blend = (float)fmin(1, fmax(needed, plan.least - (iterations - 1)));
-    *error = earlier_error + settings->blend * (*error - earlier_error);
-    host->run(host, &end_solve);
-    if (solved_walls)
-        host->run(host, &end_wall_solve);
-    host->count_iterations(host, iterations, *error <= 1.001 * tolerance);
-    host->extend_walls(host, WEIR_PRESSURE | increment);
-    host->measure_loads(host, &apply_pressure, FIELD(velocity), 1 / host->scene->full_dt);
-    return iterations - 1.0 + settings->blend;
+    return iterations;
+}
+
+/* 1/s: how fast the compression grows. More iterations raise each particle's pressure in proportion, so to damp every
+ * mode they must answer to each one's compression in that proportion too: to its root mean square. The plain mean has
+ * the wrong sign for a column's second mode, which then rings on in deep water. */
+WEIR_UNUSED static double compression_rate(weir_host *host)
+{
+    incompressible *settings = ITERATION_OF(host);
+    host->run(host, &square_compression);
+    float error = (float)sqrt(mean_compression(host));
+    if (settings->last_dt > 0) /* unsmoothed, it would make shallow water ring from step to step */
+        settings->error_rate += 0.55f * ((error - settings->last_error) / settings->last_dt - settings->error_rate);
+    settings->last_error = error;
+    settings->last_dt = host->scene->dt;
+    return settings->error_rate;
 }
 
 /* Deep water must keep about the same stiffness. If it were soft whenever it is within the tolerance, it would fall,
  * gather its compression at the floor, and be thrown back. So the usual iterations drift slowly to where the
  * compression is a little under its limit, and a few more are taken while it grows, which damps the water's slowest
  * mode. They are also bounded: to undo the last excess at depth within one step takes a pressure that lifts all the
- * water above. */
+ * water above. Leaves the pressure, and the velocity that it gives. */
 WEIR_UNUSED static void solve_density(weir_host *host, const weir_pass *prediction)
 {
     incompressible *settings = ITERATION_OF(host);
     const weir_scene *scene = host->scene;
-    double limit = AIM * settings->tolerance, resting = resting_iterations(scene, settings), error;
+    double limit = AIM * settings->tolerance, resting = resting_iterations(scene, settings), error = 0;
     double gravity = first_lane(length(uniform(scene->hydrostatic_gravity)));
     double sinking = gravity > 0 ? sqrt(limit) * scene->reference_speed / gravity : 0; /* s to fall by the limit */
-    sinking = fmin(fmax(sinking, 2 * scene->full_dt), 200 * scene->full_dt);
+    sinking = fmin(sinking, 200 * scene->full_dt);
     if (settings->usual_iterations == 0)
         settings->usual_iterations = (float)resting;
-    double damping = fmin(fmax(0.25 * settings->error_rate * sinking / limit, -0.25), 0.25);
-    solve_plan plan = {limit, fmax(settings->least_iterations, settings->usual_iterations * (1 + damping)),
-                       fmax(4, 1.5 * resting)};
+    /* Water that sinks within a step is damped by the solve itself. */
+    double damping = fmin(fmax(0.25 * compression_rate(host) * fmax(sinking - scene->full_dt, 0) / limit, -0.25), 0.25);
+    double least = fmax(settings->least_iterations, 2); /* it takes two to mend what the first correction leaves out */
+    double wanted =
+        (settings->usual_iterations + 1) * (1 + damping) - 1; /* there is one correction more than iterations */
+    solve_plan plan = {limit, fmax(least, wanted), fmax(4, 1.5 * (resting + 1) - 1)};
+    /* Where the least iterations are more than enough, warmth would save none and only cost damping. */
+    settings->warmth = settings->warm_start ? WARMTH * (float)fmin(fmax(wanted + 1 - least, 0), 1) : 0;
     /* Crowding that is there from the start is undone gently: in one step, it would kick the water. */
     settings->most_undone =
         (float)fmin(0.1, 4 * settings->tolerance + 0.003 * scene->time * scene->reference_speed / scene->spacing);
+    settings->base_pressure = scene->background_pressure;
     settings->keep_volume = true;
-    iterate(host, prediction, plan, settings->tolerance, &error);
+    int iterations = iterate(host, prediction, plan, &error);
+    host->count_iterations(host, iterations, error <= 1.001 * settings->tolerance);
+    run_on_solved(host, &end_density_in_water, &end_density_in_walls);
+    host->extend_walls(host, WEIR_PRESSURE);
+    host->run(host, &apply_pressure);
+    host->measure_loads(host, &apply_pressure, FIELD(velocity), 1 / scene->full_dt);
 
-    /* Unsmoothed, this rate would make shallow water ring from step to step. */
-    settings->error_rate += 0.4f * ((float)(error - settings->last_error) / scene->dt - settings->error_rate);
-    settings->last_error = (float)error;
-    double drift = 0.2 * (fmin(error / limit, 1.5) - 0.85) * scene->dt / sinking;
+    /* Warmth costs no pass, so it is given up only when the water is well within the limit. */
+    double usual_error = settings->usual_iterations < least ? 0.3 : 0.85;
+    double drift = 0.2 * (fmin(error / limit, 1.5) - usual_error) * scene->dt / (sinking + 4 * scene->full_dt);
     settings->usual_iterations = (float)fmin(fmax(settings->usual_iterations * (1 + drift), 1), 1.25 * resting);
 }
 
+/* Finds the pressure that stops the compression from growing. solve_density applies it, as a part of its own first
+ * correction. So while the divergence is within its tolerance, its one iteration takes no pass over the pairs. */
 WEIR_UNUSED static void solve_divergence(weir_host *host)
 {
     incompressible *settings = ITERATION_OF(host);
-    solve_plan plan = {settings->divergence_tolerance, 1, settings->most_iterations};
-    double error;
+    solve_plan plan = {settings->divergence_tolerance, 0, settings->most_iterations};
     settings->keep_volume = false;
-    iterate(host, &predict_linearly, plan, plan.aim, &error);
+    choose_weights(settings, 1);
+    run_on_solved(host, &measure_divergence_in_water, &measure_divergence_in_walls);
+    double error = mean_compression(host);
+    int iterations = 0;
+    if (error > plan.aim) {
+        iterations = iterate(host, &predict_linearly, plan, &error);
+        choose_weights(settings, 1);
+        run_on_solved(host, &end_divergence_in_water, &end_divergence_in_walls);
+        host->run(host, &restore_velocity);
+    }
+    host->count_iterations(host, iterations + 1, error <= plan.aim);
 }
 
 /* ---- Hooks ---- */
@@ -364,13 +471,13 @@ WEIR_UNUSED static float advection_max_dt(weir_host *host)
     return fminf(advective, viscous_max_dt(scene));
 }
 
-/* Finds the density, and the acceleration by all but pressure. */
+/* Finds the density, its growth, and the acceleration by all but pressure. */
 WEIR_UNUSED static void begin_step(weir_host *host)
 {
-    host->extend_walls(host, WEIR_SLIP_VELOCITY);
+    host->extend_walls(host, WEIR_VELOCITY | WEIR_SLIP_VELOCITY);
     host->find_wall_forces(host);
     complete_viscosity(host);
-    host->run(host, &sum_neighbourhood);
+    run_on_solved(host, &sum_neighbourhood, &sum_at_walls);
     host->measure_loads(host, &sum_neighbourhood, FIELD(acceleration), 1);
     if (host->scene->closed && !WEIR_LATER(host->scene, open)) {
         weir_totals fill = host->totals(host, FIELD(fill), WEIR_FLUID);
