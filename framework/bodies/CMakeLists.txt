@@ -1,4 +1,4 @@
-weir_add_part(bodies constraints.c coupling.c film.c free.c wetting.c)
+weir_add_part(bodies constraints.c coupling.c film.c free.c gauged.c wetting.c)
 weir_add_device_code(bodies kernels.c)
 target_link_libraries(weir_bodies PUBLIC weir_walls)
 

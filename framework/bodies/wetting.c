@@ -37,6 +37,14 @@ bool faces_other_wall(const element_now *element)
     return element->other.body >= 0 && point_dot(element->normal, element->other.normal) < -0.5f;
 }
 
+void place_elements(wetted_surface *wet)
+{
+    const wall_body *body = &wet->shapes->view.bodies[wet->carrier];
+    for (size_t k = 0; k < wet->elements.count; k++)
+        wet->now[k] = (element_now){body_place(body, wet->elements.items[k].at),
+                                    body_turn(body, wet->elements.items[k].normal), .other.body = -1};
+}
+
 void find_gaps(wetted_surface *wet)
 {
     const geometry *shapes = wet->shapes;
@@ -44,13 +52,10 @@ void find_gaps(wetted_surface *wet)
     float narrow = NARROW_GAP * shapes->view.spacing, reach = (float)shapes->masses[wet->carrier].reach + narrow;
     bool may_be_near = shapes->description->walls[wet->carrier].contact &&
                        geometry_other_wall(shapes, wet->carrier, body_centre(body), reach).body >= 0;
+    place_elements(wet);
     wet->is_near_wall = false;
-    for (size_t k = 0; k < wet->elements.count; k++) {
-        element_now *now = &wet->now[k];
-        *now = (element_now){body_place(body, wet->elements.items[k].at),
-                             body_turn(body, wet->elements.items[k].normal), .other.body = -1};
-        if (may_be_near)
-            now->other = geometry_other_wall(shapes, wet->carrier, now->at, narrow);
+    for (element_now *now = wet->now; may_be_near && now < wet->now + wet->elements.count; now++) {
+        now->other = geometry_other_wall(shapes, wet->carrier, now->at, narrow);
         wet->is_near_wall |= faces_other_wall(now);
     }
 }

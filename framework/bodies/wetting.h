@@ -1,4 +1,4 @@
-/* The water at each element of a free solid's surface. Any wall method will do, since it is read from the particles. */
+/* The water at each element of a solid's surface. Any wall method will do, since it is read from the particles. */
 #ifndef WEIR_WETTING_H
 #define WEIR_WETTING_H
 
@@ -43,6 +43,7 @@ void surface_open(wetted_surface *wet, const geometry *shapes, int carrier, weir
 void surface_close(wetted_surface *wet);
 
 /* In each step, in this order. */
+void place_elements(wetted_surface *wet); /* or, to know the walls near them too: */
 void find_gaps(wetted_surface *wet);
 void want_water_near(water_gathering *gathering, const wetted_surface *wet, weir_error *error);
 sample_list gather_water(water_gathering *gathering, wall_loads *loads); /* this rank's; the caller frees it */

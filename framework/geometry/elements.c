@@ -1,5 +1,5 @@
-/* Cuts a free solid's surface into elements. Their areas times their normals add up to nothing, as the faces' do, so an
- * even pressure gives no force. */
+/* Cuts what water can reach of a solid's surface into elements. Their areas times their normals add up to the faces',
+ * so an even pressure all round gives no force. */
 #include "geometry/bodies.h"
 
 typedef struct cutter {
@@ -68,9 +68,11 @@ element_list geometry_elements(const geometry *shapes, int carrier, weir_error *
     element_list elements = {0};
     SCOPED element_list pieces = {0};
     for (int32_t wall = 0; wall < shapes->view.body_count; wall++) {
+        if (shapes->description->walls[wall].carrier != carrier)
+            continue;
         pieces.count = 0;
         FOR_ITEMS (part, store->parts)
-            for (int32_t k = part->first_face; is_own_part(shapes, part, carrier) && k < part->end_face; k++)
+            for (int32_t k = part->first_face; !part->copy && k < part->end_face; k++)
                 if (store->faces.items[k].body == wall)
                     cut_face(&(cutter){&shapes->view, &pieces, error}, &store->faces.items[k]);
         join_pieces(pieces, shapes->view.spacing, &elements, error);

@@ -119,6 +119,7 @@ static bool assemble(weir_simulation *sim)
     sim->loads = (wall_loads){&sim->walls, .mean_pressure = water.full ? mean_rest_pressure(run, &water) : 0};
     free_bodies_open(&sim->bodies, &sim->loads);
     probes_open(&sim->probes, &sim->loads, &sim->bodies);
+    gauged_solids_open(&sim->gauged, &sim->loads);
     if (!failed(run))
         pour_water(&sim->walls, &water);
     return !failed(run);
@@ -225,6 +226,7 @@ void weir_close(weir_simulation *sim)
     if (!sim)
         return;
     probes_close(&sim->probes);
+    gauged_solids_close(&sim->gauged);
     free_bodies_close(&sim->bodies);
     free(sim->paddles.absorbing.items);
     pool_free(sim->names);

@@ -2,6 +2,7 @@
 #ifndef WEIR_PARTS_H
 #define WEIR_PARTS_H
 
+#include "bodies/gauged.h"
 #include "simulation/absorption.h"
 #include "simulation/openings.h"
 #include "simulation/probes.h"
@@ -27,6 +28,7 @@ struct weir_simulation {
     wall_system walls;
     wall_loads loads;
     free_bodies bodies;
+    gauged_solids gauged;
     effect_set effects;
     paddle_set paddles;
     probe_set probes;

@@ -110,6 +110,7 @@ static void advance(weir_simulation *sim, double next_time)
     /* The walls move, and may correct the water. Effects move the particles that they hold. */
     enter_stage(run, &run->summary.boundary_seconds);
     absorb_waves(&sim->paddles);
+    gauge_solids(&sim->gauged);
     move_free_bodies(&sim->bodies);
     move_walls(&sim->walls, next_time);
     correct_at_walls(&sim->loads);

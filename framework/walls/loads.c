@@ -48,9 +48,10 @@ void measure_body(wall_loads *loads, int body)
             host_memory(loads->walls->run, description->wall_count + description->probe_count, sizeof *loads->bodies);
         loads->count = loads->bodies ? description->wall_count : 0;
     }
-    if (loads->bodies && body >= 0)
-        loads->bodies[body] =
-            (body_load){true, body, wall_motion(description, (size_t)body)->body.is_free, .part = NULL};
+    if (!loads->bodies || body < 0)
+        return;
+    bool is_free = wall_motion(description, (size_t)body)->body.is_free;
+    loads->bodies[body] = (body_load){true, body, is_free, .by_surface = is_free};
 }
 
 size_t measure_for_probe(wall_loads *loads, const case_probe *probe)
@@ -79,7 +80,8 @@ point body_centre(const wall_body *body)
 
 static bool takes_force(const wall_loads *loads, const body_load *load)
 {
-    return load->measured && (loads->takers == ALL_LOADS || load->is_free == (loads->takers == FREE_LOADS));
+    return load->measured &&
+           (loads->takers == ALL_LOADS || load->by_surface == (loads->takers == SURFACE_LOADS));
 }
 
 static float *fluid_columns(wall_loads *loads, buffer *memory, size_t columns)
@@ -225,7 +227,7 @@ void add_loads(wall_loads *loads, force_pass force)
 void add_surface_loads(wall_loads *loads, force_pass force, field *paired)
 {
     loads->paired = paired;
-    loads->takers = FREE_LOADS;
+    loads->takers = SURFACE_LOADS;
     add_loads(loads, force);
     loads->takers = OTHER_LOADS;
 }

@@ -14,11 +14,12 @@ typedef struct body_load {
     bool measured;
     int body;
     bool is_free;               /* it is the whole load on a free solid, or on one that is part of it */
+    bool by_surface;            /* it takes the pressure from its surface, if the solver asks for that */
     const case_probe *part;     /* whose region limits it; NULL for the whole body */
     double of[LOAD_COMPONENTS]; /* in this step: the force in N, then its moment about the body's pivot in N m */
 } body_load;
 
-typedef enum load_takers { ALL_LOADS, FREE_LOADS, OTHER_LOADS } load_takers;
+typedef enum load_takers { ALL_LOADS, SURFACE_LOADS, OTHER_LOADS } load_takers;
 
 typedef struct wall_loads {
     wall_system *walls;
@@ -26,7 +27,7 @@ typedef struct wall_loads {
     size_t count;
     bool reported;      /* whether the solver has told of a force since they were cleared */
     load_takers takers; /* those that a force pass adds to */
-    field *paired;      /* in this step: the share of the pressure that free solids' loads hold so far; NULL for all */
+    field *paired;      /* in this step: the share of the pressure that loads by surface hold so far; NULL for all */
     double mean_pressure; /* Pa: that of a full tank at rest, with none at its top */
     field *wall_share;    /* the walls' part of wall_acceleration, once effects have added to it; else NULL */
     buffer with_body, without_particles, without_walls, masked, discarded, zeros, terms;
@@ -52,7 +53,7 @@ void measure_body(wall_loads *loads, int body);
 size_t measure_for_probe(wall_loads *loads, const case_probe *probe); /* returns its load's index in `bodies` */
 void clear_loads(wall_loads *loads);
 void add_loads(wall_loads *loads, force_pass force);
-void add_surface_loads(wall_loads *loads, force_pass force, field *paired); /* to free solids, in place of add_loads */
+void add_surface_loads(wall_loads *loads, force_pass force, field *paired); /* to those by surface, in place of add_loads */
 void add_standard_loads(wall_loads *loads, unsigned what);                  /* by the terms of weir/physics/walls.h */
 void correct_at_walls(wall_loads *loads); /* calls the boundary's `correct`, and adds its impulse */
 point body_centre(const wall_body *body); /* that its moment is taken about */

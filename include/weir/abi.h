@@ -237,7 +237,7 @@ struct weir_host {
     void (*allow_suction)(weir_host *,
                           float pressure); /* for effects, in `start`: raises scene->surface_suction to this */
 
-    /* For solvers whose pressure does not act in pairs, before measure_loads. Free solids then take the integral of the
+    /* For solvers whose pressure does not act in pairs, before measure_loads. Solids then take the integral of the
      * field pressure over their surface, less the share `paired` of it that does, and what this pass adds to that. */
     void (*measure_surface_loads)(weir_host *, const weir_pass *, const weir_field *result, const weir_field *paired);
 };

@@ -4,7 +4,8 @@
  * A step has two passes over the neighbours, and a third if the fluid is viscous. Particles keep their volume at rest,
  * and pressure is the state: the density follows from it. */
 #if !defined(__clang__) && !defined(__CUDACC__)
-/* These loops hold more values than there are registers. Ordering them with that in mind saves a sixth of their time. */
+/* These loops hold more values than there are registers. Ordering them with that in mind saves a sixth of their time.
+ */
 #pragma GCC optimize("schedule-insns", "sched-pressure")
 #endif
 #include <weir/physics/scaled.h>
@@ -23,7 +24,7 @@ struct settings {
     float previous_dt;
     float second_inward; /* 1/m: the size of `inward` in the second layer of the lattice */
     float steepness;
-    int on_free_solids; /* while their loads are measured */
+    int by_surface; /* while the loads are measured of solids that take the pressure from their surface */
 };
 
 WEIR_FIELD(real, gauge_pressure, WEIR_PERSISTENT); /* Pa above the background, without the damper's part */
@@ -43,7 +44,7 @@ WEIR_FIELD(real, pressure_rate, WEIR_SCRATCH); /* Pa/s: by diffusion and shiftin
 WEIR_FIELD(vector, acceleration, WEIR_SCRATCH);
 WEIR_FIELD(vector, unpaired, WEIR_SCRATCH);       /* m/s^2: the part of it that no neighbour feels in return */
 WEIR_FIELD(vector, unpaired_shear, WEIR_SCRATCH); /* the same of viscosity, which is not in `unpaired` */
-WEIR_FIELD(real, symmetric_part, WEIR_SCRATCH);   /* of the pressure gradient; known only if a solid is free */
+WEIR_FIELD(real, symmetric_part, WEIR_SCRATCH);   /* of the pressure gradient */
 WEIR_FIELD(vector, shift, WEIR_SCRATCH);          /* m/s: a particle's velocity through the water */
 
 #define MODULUS (scene->density * settings->speed * settings->speed)
@@ -335,7 +336,8 @@ WEIR_PASS(find_forces, WEIR_FLUID, READS(velocity, pressure, next_pressure, inwa
     real per_w = 1.0f / kernel_at(scene, splat(scene->spacing), splat(scene->support)).w;
     WEIR_NEIGHBOURS (n) {
         differences = add_scaled(differences, n.gradient, other(pressure, n) - pressure);
-        real jump = unexplained(subtract(velocity, other(velocity, n)), matrix_sum(own(stretching), other(stretching, n)), n.r);
+        real jump =
+            unexplained(subtract(velocity, other(velocity, n)), matrix_sum(own(stretching), other(stretching, n)), n.r);
         damping = add_scaled(damping, n.gradient, damp_jump(scene, settings, jump, n.inverse_distance));
         /* Diffusion likewise smooths only what the gradients do not explain (Antuono et al. 2010). */
         roughness += n.slope * (own(next_pressure) - other(next_pressure, n) -
@@ -476,14 +478,14 @@ WEIR_PASS(find_symmetric_part, WEIR_FLUID, READS(pressure, pressure_gradient, fu
 
 /* What the walls do to the water: their pairs' part of the symmetric sums above, and what the water beside them gains
  * from no neighbour. The load then does not hang on how far from a wall the first particles happen to lie. It
- * still errs by a few percent of the pressure, so a free solid takes from it only the symmetric part of that. */
+ * still errs by a few percent of the pressure, so a solid takes from it only the symmetric part of that. */
 WEIR_PASS(push_of_walls, WEIR_FLUID, READS(velocity, pressure, velocity_gradient, correction, exposure, near_surface),
           READS(unpaired, unpaired_shear, symmetric_part),
           READS(walled, wall_acceleration, pair_fill, pair_gradient, pair_velocity, nearest_walls),
           WALL_NEIGHBOURS(volume, WALL_PRESSURE_FIELDS, WALL_VISCOSITY_FIELDS), WRITES(acceleration))
 {
-    vector sum = zero_vector, unpaired = settings->on_free_solids ? zero_vector : own(unpaired);
-    real per_pascal = (settings->on_free_solids ? own(symmetric_part) : splat(1.0f)) * (-1.0f / scene->density);
+    vector sum = zero_vector, unpaired = settings->by_surface ? zero_vector : own(unpaired);
+    real per_pascal = (settings->by_surface ? own(symmetric_part) : splat(1.0f)) * (-1.0f / scene->density);
     if (is_viscous(scene))
         unpaired = add(unpaired, own(unpaired_shear));
     /* The unpaired part fades out over the second layer, since a sharp end is noisy. A half space needs all of it. */
@@ -651,12 +653,10 @@ static void step(weir_host *host)
     host->run(host, &find_forces);
     if (is_viscous(scene))
         host->run(host, &add_viscosity);
-    if (scene->walls & WEIR_WALLS_FREE) {
-        host->run(host, &find_symmetric_part);
-        settings->on_free_solids = true;
-        host->measure_surface_loads(host, &push_of_walls, FIELD(acceleration), FIELD(symmetric_part));
-        settings->on_free_solids = false;
-    }
+    host->run(host, &find_symmetric_part);
+    settings->by_surface = true;
+    host->measure_surface_loads(host, &push_of_walls, FIELD(acceleration), FIELD(symmetric_part));
+    settings->by_surface = false;
     host->measure_loads(host, &push_of_walls, FIELD(acceleration), 1);
     host->run(host, &advance);
     settings->previous_dt = scene->dt;
@@ -686,8 +686,9 @@ WEIR_PLUGIN(.name = "consistent", .version = "1.0",
                 WEIR_NUMBER(diffusion, "", "0.1", 0, 0.2, "Pressure diffusion delta"),
                 WEIR_NUMBER(damper, "", "0.2", 0, 0.5, "Damps sound: a bulk viscosity, over rho c h"),
                 WEIR_NUMBER(shifting, "", "4", 0, 100, "The speed of shifting, in support radii times the shear rate"),
-                WEIR_NUMBER(steepness, "", "auto", 0, 1,
-                            "The symmetric sum is kept out where the dynamic pressure changes by less than this share "
-                            "of the pressure over the support. Automatic: 0.15 under gravity or if a solid is free, else 0"),
+                WEIR_NUMBER(
+                    steepness, "", "auto", 0, 1,
+                    "The symmetric sum is kept out where the dynamic pressure changes by less than this share "
+                    "of the pressure over the support. Automatic: 0.15 under gravity or if a solid is free, else 0"),
                 WEIR_NUMBER(tension, "Pa", "auto", 0, 1e30,
                             "The most that water bears away from a free surface. Automatic: 5% of rho c^2")))
