@@ -2,24 +2,58 @@
 
 #include "bodies/film.h"
 
+/* A solid at rest against another wall shares its particles with it, and the pairs keep their two loads in balance. At
+ * a periodic face, elements would see only a part of their water. */
+static bool suits_surface(wetted_surface *wet, const periodic_box *box)
+{
+    float gap = NARROW_GAP * wet->shapes->view.spacing;
+    bool moves = wet->shapes->view.bodies[wet->carrier].moves;
+    place_elements(wet);
+    for (const element_now *now = wet->now; now < wet->now + wet->elements.count; now++) {
+        if (!moves && geometry_other_wall(wet->shapes, wet->carrier, now->at, gap).body >= 0)
+            return false;
+        for (int axis = 0; axis < 3; axis++) {
+            float from_middle = fabsf(coordinate(now->at, axis) - box->low[axis] - box->period[axis] / 2);
+            if (box->period[axis] > 0 && from_middle + gap > box->period[axis] / 2)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_gauged(const wall_loads *loads, size_t wall, int carrier)
+{
+    return loads->walls->description->walls[wall].carrier == carrier && loads->bodies[wall].measured &&
+           !loads->bodies[wall].is_free;
+}
+
+static void gauge_carrier(gauged_solids *solids, int carrier)
+{
+    wall_system *walls = solids->loads->walls;
+    size_t count = walls->description->wall_count, wall = 0;
+    while (wall < count && !is_gauged(solids->loads, wall, carrier))
+        wall++;
+    if (wall == count)
+        return;
+    wetted_surface wet;
+    surface_open(&wet, walls->shapes, carrier, &walls->run->error);
+    if (failed(walls->run) || !suits_surface(&wet, &walls->particles->periodic) ||
+        !list_push(solids->surfaces, wet, &walls->run->error)) {
+        surface_close(&wet);
+        return;
+    }
+    for (; wall < count; wall++)
+        solids->loads->bodies[wall].by_surface |= is_gauged(solids->loads, wall, carrier);
+}
+
 /* In a full tank the pairs' error is small, since their load is taken over the datum. */
 void gauged_solids_open(gauged_solids *solids, wall_loads *loads)
 {
-    runtime *run = loads->walls->run;
     const weir_case *description = loads->walls->description;
     *solids = (gauged_solids){.loads = loads};
-    for (int carrier = description->has_tank;
-         loads->bodies && !run->scene.closed && carrier < (int)description->wall_count; carrier++) {
-        bool is_gauged = false;
-        for (size_t k = 0; k < description->wall_count; k++) {
-            body_load *load = &loads->bodies[k];
-            if (description->walls[k].carrier == carrier && load->measured && !load->is_free)
-                is_gauged = load->by_surface = true;
-        }
-        if (is_gauged && list_push(solids->surfaces, (wetted_surface){0}, &run->error))
-            surface_open(&solids->surfaces.items[solids->surfaces.count - 1], loads->walls->shapes, carrier,
-                         &run->error);
-    }
+    if (loads->bodies && !loads->walls->run->scene.closed)
+        for (int carrier = description->has_tank; carrier < (int)description->wall_count; carrier++)
+            gauge_carrier(solids, carrier);
 }
 
 void gauged_solids_close(gauged_solids *solids)
@@ -30,16 +64,13 @@ void gauged_solids_close(gauged_solids *solids)
     free(solids->gathering.boxes.items);
 }
 
-/* The elements of a solid whose motion is foreseen include those of its periodic copies. Only one period counts. */
-static void keep_one_period(wetted_surface *wet, const periodic_box *box)
+/* An element inside another wall still has water before it, if it lies just past the rim. */
+static void dry_buried_elements(wetted_surface *wet)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        if (box->period[axis] == 0 || geometry_period(wet->shapes, (size_t)wet->carrier, axis) > 0)
-            continue;
-        for (element_now *now = wet->now; now < wet->now + wet->elements.count; now++)
-            if (floorf((coordinate(now->at, axis) - box->low[axis]) / box->period[axis]) != 0)
-                now->wetness = 0;
-    }
+    for (element_now *now = wet->now; wet->shapes->moves && now < wet->now + wet->elements.count; now++)
+        if (now->wetness > 0 &&
+            geometry_other_wall(wet->shapes, wet->carrier, now->at, wet->shapes->view.spacing).distance < 0)
+            now->wetness = 0;
 }
 
 void gauge_solids(gauged_solids *solids)
@@ -54,7 +85,7 @@ void gauge_solids(gauged_solids *solids)
     SCOPED sample_list water = gather_water(&solids->gathering, solids->loads);
     FOR_ITEMS (wet, solids->surfaces) {
         wet_surface(wet, solids->loads, water);
-        keep_one_period(wet, &solids->loads->walls->particles->periodic);
+        dry_buried_elements(wet);
         add_surface_pressure(wet, solids->loads);
     }
 }

@@ -1,5 +1,5 @@
-/* Solids that are not free, but whose load a probe measures. With a solver that has no pairs of forces, they take the
- * pressure from their surface as free solids do. */
+/* Solids that are not free, but whose load a probe measures. With a solver that has no pairs of forces, those that
+ * move, or stand clear of other walls, take the pressure from their surface, as free solids do. */
 #ifndef WEIR_GAUGED_H
 #define WEIR_GAUGED_H
 

@@ -90,6 +90,43 @@ static void a_wedge_that_enters_water_feels_its_force(void **state)
     flow_close(run);
 }
 
+/* Moving the cylinder takes the particles off their lattice, where an error of a few percent of the pressure is much of
+ * its buoyancy, and can keep the water stirring. */
+static void a_deep_solid_that_was_moved_has_its_lift_in_calm_water(void **state)
+{
+    (void)state;
+    const double lift = DENSITY * GRAVITY * M_PI * 0.1 * 0.1, pushed = 0.05;
+    FOR_EACH (settings, LIST_OF("", "simulation.periodic=x")) {
+        flow *run = flow_open(PLANE(0.0125) "[tank]\nmin = -0.25 -0.2\nmax = 0.25 0.7\n"
+                                            "[water.pool]\nmin = -0.25 -0.2\nmax = 0.25 0.6\n"
+                                            "[solid.cylinder]\nshape = sphere\ncenter = 0 0\nradius = 0.1\n"
+                                            "velocity = 0.04 0.03\nstop = 0.5\n"
+                                            "[probe.load]\ntype = force\non = cylinder\n"
+                                            "[output]\nseries_interval = 0.5\n",
+                              settings);
+        flow_advance(run, 1);
+        flow_measure(run, "load_y");
+        flow_advance(run, 1.5);
+        expect_within(run, flow_measure(run, "load_y") / lift, 0.98, 1.02);
+        expect_within(run, flow_measure(run, "load_x") / lift, -0.02, 0.02);
+        expect_within(run, flow_measure(run, "max_speed"), 0, pushed);
+        flow_close(run);
+    }
+}
+
+/* The gate reaches through the floor, where no water presses on it. It moves too slowly to change the level. */
+static void a_moving_gate_feels_only_the_water_before_it(void **state)
+{
+    (void)state;
+    flow *run = flow_open(PLANE(0.01) "[tank]\nmin = 0 0\nmax = 0.4 0.3\n[water.pool]\nmin = 0 0\nmax = 0.3 0.2\n"
+                                      "[solid.gate]\nmin = 0.3 -0.1\nmax = 0.35 0.3\nvelocity = 1e-4 0\n"
+                                      "[probe.load]\ntype = force\non = gate\n",
+                          "");
+    flow_advance(run, 0.3);
+    expect_within(run, flow_mean(run, "load_x", 0.6, 10) / (DENSITY * GRAVITY * 0.2 * 0.2 / 2), 0.98, 1.02);
+    flow_close(run);
+}
+
 static void blobs_that_collide_keep_their_momentum_and_gain_no_energy(void **state)
 {
     (void)state;
@@ -156,6 +193,8 @@ int main(void)
                                        FLOW_TEST(a_smooth_drum_leaves_its_water_at_rest),
                                        FLOW_TEST(water_that_was_dropped_weighs_what_it_should),
                                        FLOW_TEST(a_wedge_that_enters_water_feels_its_force),
+                                       FLOW_TEST(a_deep_solid_that_was_moved_has_its_lift_in_calm_water),
+                                       FLOW_TEST(a_moving_gate_feels_only_the_water_before_it),
                                        FLOW_TEST(blobs_that_collide_keep_their_momentum_and_gain_no_energy),
                                        FLOW_TEST(the_automatic_support_follows_the_solver),
                                        FLOW_TEST(tuning_another_solver_gets_a_warning)};
