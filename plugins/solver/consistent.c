@@ -592,7 +592,7 @@ static void start(weir_host *host)
     if (isnan(settings->tension))
         settings->tension = 0.05f * MODULUS;
     if (isnan(settings->steepness))
-        settings->steepness = any(layer_weight(scene) > 0.0f) || scene->walls & WEIR_WALLS_FREE ? 0.15f : 0;
+        settings->steepness = any(layer_weight(scene) > 0.0f) || scene->walls & WEIR_WALLS_FREE ? 0.2f : 0;
     settings->rest_fill = 1;
     if (scene->support < 1.999f * scene->spacing)
         host->fail(host, "its corrections need a [kernel] support of 2 spacings or more; wcsph takes less");
@@ -689,6 +689,6 @@ WEIR_PLUGIN(.name = "consistent", .version = "1.0",
                 WEIR_NUMBER(
                     steepness, "", "auto", 0, 1,
                     "The symmetric sum is kept out where the dynamic pressure changes by less than this share "
-                    "of the pressure over the support. Automatic: 0.15 under gravity or if a solid is free, else 0"),
+                    "of the pressure over the support. Automatic: 0.2 under gravity or if a solid is free, else 0"),
                 WEIR_NUMBER(tension, "Pa", "auto", 0, 1e30,
                             "The most that water bears away from a free surface. Automatic: 5% of rho c^2")))
