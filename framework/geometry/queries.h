@@ -178,13 +178,13 @@ WEIR_FUNCTION bool contact_distinct(const wall_view *view, const contact_search 
     return true;
 }
 
-/* The face beyond a convex edge that `hit` lies on or at the end of; -1 for none. */
-WEIR_FUNCTION int32_t hit_rim(const wall_view *view, face_hit hit)
+/* The face beyond an edge of this kind that `hit` lies on or at the end of; -1 for none. */
+WEIR_FUNCTION int32_t hit_beyond(const wall_view *view, face_hit hit, int kind)
 {
     const wall_face *face = &view->faces[hit.face];
     for (int edge = 0; edge < view->dimension; edge++)
-        if (face->kind[edge] == EDGE_CONVEX && (hit.feature == edge || hit.feature == FEATURE_CORNER + edge ||
-                                                hit.feature == FEATURE_CORNER + next_corner(edge)))
+        if (face->kind[edge] == kind && (hit.feature == edge || hit.feature == FEATURE_CORNER + edge ||
+                                         hit.feature == FEATURE_CORNER + next_corner(edge)))
             return face->beyond[edge];
     return -1;
 }
@@ -210,6 +210,19 @@ WEIR_FUNCTION bool beyond_rim(const wall_view *view, const contact_search *searc
     return false;
 }
 
+/* Whether a face ends against the back of a thin wall that the particle has. Its plane would cut through the water. */
+WEIR_FUNCTION bool ends_behind_contact(const wall_view *view, const contact_search *search, face_hit hit, point stored)
+{
+    int32_t back = hit_beyond(view, hit, EDGE_CONCAVE);
+    if (back < 0 || face_height(&view->faces[back], stored) >= 0)
+        return false;
+    point normal = body_turn(&view->bodies[view->faces[back].body], view->faces[back].normal);
+    for (int k = 0; k < search->count; k++)
+        if (point_dot(normal, search->directions[k]) < -0.5f)
+            return true;
+    return false;
+}
+
 WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *search, face_hit hit, point stored)
 {
     const wall_face *face = &view->faces[hit.face];
@@ -230,9 +243,10 @@ WEIR_FUNCTION bool contact_allowed(const wall_view *view, const contact_search *
         bool bulges = point_dot(hit_normal(view, hit), overhang) > 1e-3f * point_length(overhang);
         if (at_rim)
             return bulges && contact_distinct(view, search, now, body_turn(body, point_unit(gap)), 0.1f * slack) &&
-                   !contact_misleads(view, hit, hit_rim(view, hit), stored);
+                   !contact_misleads(view, hit, hit_beyond(view, hit, EDGE_CONVEX), stored);
         bool foot = close || (bulges && height > WALL_SMOOTH_COSINE * sqrtf(hit.squared));
-        if (!foot || !contact_distinct(view, search, now, normal, -float_most(slack, view->overhang)))
+        if (!foot || ends_behind_contact(view, search, hit, stored) ||
+            !contact_distinct(view, search, now, normal, -float_most(slack, view->overhang)))
             return false;
     }
     return height > 0 || !surface_covered(view, now, normal);
@@ -286,7 +300,7 @@ WEIR_FUNCTION bool contact_add(const wall_view *view, contact_search *search, po
      * the lists' skin, which must have no say in how far that is. */
     wall_contact contact = {best.face,
                             rim_near(view, best_part, best, stored, float_most(8 * view->spacing, 1.6f * reach))};
-    int32_t own_rim = hit_rim(view, best);
+    int32_t own_rim = hit_beyond(view, best, EDGE_CONVEX);
     if (own_rim != contact.rim && contact_misleads(view, best, contact.rim, stored) &&
         !contact_misleads(view, best, own_rim, stored))
         contact.rim = own_rim;

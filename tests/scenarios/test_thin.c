@@ -59,7 +59,8 @@ static void a_thin_part_of_a_thick_solid_is_refused_if_it_holds_water(void **sta
 }
 
 /* Too low to be refused: 0.7 and 0.05 spacings thick, and a knife's edge. The water is six particles deep, so the
- * floor may take the load of half a particle's height in the corner. */
+ * floor may take the load of half a particle's height in the corner. The shelf behind the fin is no wall of the pool,
+ * and would stir it at over 1 m/s. */
 static void a_thin_fin_holds_a_pool(void **state)
 {
     (void)state;
@@ -73,6 +74,7 @@ static void a_thin_fin_holds_a_pool(void **state)
                                             fin),
                                   pair);
             flow_advance(run, 0.3);
+            expect_within(run, flow_measure(run, "max_speed"), 0, 0.3);
             expect_within(run, flow_mean(run, "load_x", 0.6, 20) / (DENSITY * GRAVITY * 0.12 * 0.12 / 2), 5.0 / 6,
                           7.0 / 6);
             expect_within(run, range_of(run, "position", 0).most, 0.38, 0.4);
