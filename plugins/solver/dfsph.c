@@ -19,5 +19,5 @@ WEIR_PLUGIN(.name = "dfsph", .version = "1.0", .summary = "Divergence-free: solv
             WEIR_SOLVER_HOOKS(.start = start_incompressible, .max_dt = advection_max_dt, .step = step, .skin = 0.1f),
             WEIR_OFFERS(WEIR_SCALED_SUMS),
             WEIR_SETTINGS(INCOMPRESSIBLE_SETTINGS("0.4"),
-                          ITERATION_PARAMETER(divergence_tolerance, NUMBER, "0.001", 1e-7, 0.1,
+                          ITERATION_PARAMETER(divergence_tolerance, NUMBER, "3e-4", 1e-7, 0.1,
                                               "The mean compression in one step that the divergence may stand for")))

@@ -107,6 +107,19 @@ static void a_block_lands_flat_and_lies_still(void **state)
     }
 }
 
+/* Whether particles are caught under it is a matter of chance, so there are several tries. */
+static void pinched_particles_do_not_throw_a_block_off(void **state)
+{
+    (void)state;
+    FOR_EACH (solver, LIST_OF("dfsph", "iisph"))
+        for (int density = 5000; density <= 10000; density += 625) {
+            flow *run = flow_open(POOL, formatted("solid.box.density=%d; pipeline.solver=%s", density, solver));
+            flow_advance(run, 0.7);
+            expect_within(run, (flow_measure(run, "at_y") - 0.06) / 0.02, -0.02, 0.02);
+            flow_close(run);
+        }
+}
+
 static void a_raft_drifts_across_periodic_faces(void **state)
 {
     (void)state;
@@ -147,6 +160,7 @@ int main(void)
                                        FLOW_TEST(a_box_finds_its_draught),
                                        FLOW_TEST(a_box_on_the_floor_feels_its_buoyancy),
                                        FLOW_TEST(a_block_lands_flat_and_lies_still),
+                                       FLOW_TEST(pinched_particles_do_not_throw_a_block_off),
                                        FLOW_TEST(a_raft_drifts_across_periodic_faces),
                                        FLOW_TEST(a_raft_leaves_by_an_outlet),
                                        FLOW_TEST(threads_and_restarts_change_no_byte)};

@@ -10,6 +10,7 @@
 #include <weir/physics/stress.h>
 #include <weir/population.h>
 
+#include <stdio.h>
 #define AIM 0.85 /* of the tolerance: a prediction misses some of the compression in a splash */
 
 /* The warm start is this share of each of the last two solves' corrections, and never of their whole pressures. So the
@@ -17,7 +18,7 @@
  * damping, however slow the mode. A share of the whole pressure sums all earlier corrections: from a half up, that lag
  * outweighs the damping, and deep water bounces. The shares are equal so that a correction which changes its sign at
  * every step, as those of short waves do, cancels. */
-#define WARMTH 0.4f
+#define WARMTH 0.3f
 
 /* A solver embeds it as the first member of its settings: struct settings { incompressible iteration; ... }; */
 typedef struct incompressible {
@@ -29,10 +30,12 @@ typedef struct incompressible {
     float step, momentum, blend;                /* of the iteration under way */
     float base_pressure, most_undone;
     float last_error, error_rate, usual_iterations; /* of the solves that keep the volume */
-    int keep_volume; /* whether it undoes the compression so far, or only stops its growth */
-    int warm_start;  /* new members go last, since checkpoints hold these bytes */
-    float warmth;    /* the share in use */
-    float last_dt;   /* s since `last_error` */
+    int keep_volume;      /* whether it undoes the compression so far, or only stops its growth */
+    int warm_start;       /* new members go last, since checkpoints hold these bytes */
+    float warmth;         /* the share in use */
+    float last_dt;        /* s since `last_error` */
+    int predicts_first;   /* whether the solve's first correction has a prediction of its own */
+    int stops_divergence; /* whether a solve for the divergence comes first */
 } incompressible;
 #define ITERATION ((const incompressible *)settings) /* in a pass */
 #define ITERATION_OF(host) ((incompressible *)(host)->settings)
@@ -52,7 +55,7 @@ typedef struct incompressible {
         ITERATION_PARAMETER(chebyshev, SWITCH, "on", 0, 0,                                                             \
                             "Accelerates the Jacobi iteration; off is the papers' plain form"),                        \
         ITERATION_PARAMETER(warm_start, SWITCH, "on", 0, 0,                                                            \
-                            "Starts each solve from the last two solves' corrections"),                                \
+                            "Starts each solve from the last two solves' corrections, unless a solid is free"),        \
         ITERATION_PARAMETER(relaxation, NUMBER, "0.8", 0.01, 2,                                                        \
                             "Jacobi's step, over the largest eigenvalue on the lattice")
 
@@ -79,6 +82,13 @@ WEIR_FIELD(real, last_correction, WEIR_PERSISTENT); /* Pa that the last solve ad
           ? (rate) + 2.0f * dot(subtract(own(velocity), own(pair_velocity)), own(pair_gradient))                       \
           : (rate)))
 
+/* 1 where walls on both sides fill half the support, so that their gradients cancel. No pressure makes room for a
+ * particle that a free solid pinches so, and the solve would raise it until it throws the solid off. */
+WEIR_INLINE real pinched(const weir_scene *scene, real wall_fill, vector wall_gradient)
+{
+    return clamp(5.0f * (wall_fill - 0.25f * scene->support * length(wall_gradient) - 0.3f), zero, 1.0f);
+}
+
 WEIR_PASS(sum_neighbourhood, WEIR_FLUID,
           READS(velocity, wall_acceleration, remaining_acceleration, pair_fill, pair_gradient, pair_velocity,
                 sum_factor),
@@ -98,6 +108,7 @@ WEIR_PASS(sum_neighbourhood, WEIR_FLUID,
     fill *= scene->volume;
     rate *= scene->volume;
     viscous = scale(viscous, scene->volume);
+    real water_fill = fill;
     WEIR_WALL_NEIGHBOURS (n) {
         fill += wall(volume, n) * n.w;
         rate += wall(volume, n) * n.slope * dot(subtract(velocity, wall(velocity, n)), n.r);
@@ -114,13 +125,16 @@ WEIR_PASS(sum_neighbourhood, WEIR_FLUID,
         viscous = add(viscous, own(wall_acceleration));
     if (laminar_viscosity(scene) > 0)
         viscous = add(viscous, own(remaining_acceleration));
+    real softness = square(own_sum_factor());
+    if (scene->walls & WEIR_WALLS_FREE)
+        softness *= 1.0f + 8.0f * pinched(scene, fill - water_fill, wall_gradient);
     gradient = add_scaled(wall_gradient, gradient, scene->volume);
     put(old_velocity, velocity);
     put(old_growth, completed_growth(rate));
     put(rate_pressure, zero);
     put(fill, fill);
     put(density, scene->density * fill);
-    put(diagonal, diagonal_for(squares + dot(gradient, gradient)) * square(own_sum_factor()));
+    put(diagonal, diagonal_for(squares + dot(gradient, gradient)) * softness);
     put(acceleration, add_scaled(uniform(scene->gravity), viscous, own_sum_factor()));
 }
 
@@ -252,7 +266,7 @@ WEIR_PASS(restore_velocity, WEIR_FLUID, READS(free_velocity), WRITES(velocity))
 #define blended_pressure() (own(applied_pressure) + ITERATION->blend * (own(pressure) - own(applied_pressure)))
 #define first_correction(residual) ((residual)*ITERATION->step / own(diagonal))
 
-/* The passes round a solve, for the water and for solved walls. The first correction takes the start to balance the
+/* The passes round a solve, for the water and for solved walls. The first correction takes a warm start to balance the
  * explicit forces, so `old_growth` serves as its prediction. The divergence's solve leaves `pressure` at zero, and in
  * `old_growth` the growth whose first correction is the pressure that it found. */
 #define SOLVE_PASSES(kind, set)                                                                                        \
@@ -276,8 +290,9 @@ WEIR_PASS(restore_velocity, WEIR_FLUID, READS(free_velocity), WRITES(velocity))
               WRITES(PRESSURES))                                                                                       \
     {                                                                                                                  \
         real correction = first_correction(residual_of(settings, own(fill), own(old_growth)));                         \
-        put(applied_pressure, starting_pressure());                                                                    \
-        put(pressure, max(least_pressure(), starting_pressure() + correction));                                        \
+        real start = starting_pressure() + (ITERATION->predicts_first ? least_pressure() : zero);                      \
+        put(applied_pressure, start);                                                                                  \
+        put(pressure, ITERATION->predicts_first ? start : max(least_pressure(), start + correction));                  \
     }                                                                                                                  \
     WEIR_PASS(end_density_in_##kind, set, READS(warm_pressure, last_correction, PRESSURES),                            \
               WRITES(warm_pressure, last_correction, pressure))                                                        \
@@ -307,6 +322,18 @@ WEIR_UNUSED static void choose_weights(incompressible *settings, float order)
     settings->momentum = settings->chebyshev && order > 1 ? (2 * order - 3) / (2 * order + 1) : 0;
 }
 
+WEIR_UNUSED static void push(weir_host *host, unsigned increment)
+{
+    host->extend_walls(host, WEIR_PRESSURE | increment);
+    host->run(host, &apply_pressure);
+}
+
+WEIR_UNUSED static void predict(weir_host *host, const weir_pass *prediction, unsigned increment)
+{
+    host->extend_walls(host, WEIR_VELOCITY | increment);
+    run_on_solved(host, prediction, &predict_at_walls);
+}
+
 /* A GPU has to be waited for here. */
 WEIR_UNUSED static double mean_compression(weir_host *host)
 {
@@ -316,6 +343,12 @@ WEIR_UNUSED static double mean_compression(weir_host *host)
     return compression.count > 0 ? compression.sum / compression.count : 0;
 }
 
+/* A free solid takes its load late, and needs all the water's damping to make up for that. */
+WEIR_UNUSED static bool starts_warm(const weir_scene *scene, const incompressible *settings)
+{
+    return settings->warm_start && !(scene->walls & WEIR_WALLS_FREE);
+}
+
 /* Each iteration stiffens the water. These are the iterations that make its sound speed such that the deepest still
  * water would be compressed by the tolerance. */
 WEIR_UNUSED static double resting_iterations(const weir_scene *scene, const incompressible *settings)
@@ -323,18 +356,17 @@ WEIR_UNUSED static double resting_iterations(const weir_scene *scene, const inco
     double travel = fmaxf(scene->reference_speed, scene->top_speed) * scene->full_dt;
     double gain =
         travel * travel / (4 * AIM * settings->tolerance) * settings->lattice_eigenvalue / settings->relaxation;
-    gain /= settings->warm_start ? 1 + 2 * WARMTH : 1;
-    return fmax((settings->chebyshev ? sqrt(1.5 * gain) : gain) - 1, 1);
+    gain /= starts_warm(scene, settings) ? 1 + 2 * WARMTH : 1;
+    return settings->chebyshev ? sqrt(1.5 * gain) : gain;
 }
 
 typedef struct solve_plan {
     double aim, least, most; /* the mean compression, and iterations */
 } solve_plan;
 
-/* An iteration applies the pressure, predicts the compression and corrects the pressure. So `error` is that before the
- * last correction, which saves a prediction. That correction is to be taken only as far as `blend` says: the water's
- * stiffness would otherwise jump whenever the count of iterations does. `error` comes in as that before the first
- * iteration, or as zero if that is not known. */
+/* Returns the iterations, each of which corrects the pressure. No prediction follows the last, so `error` is that
+ * before it. The last is to be taken only as far as `blend` says: the water's stiffness would otherwise jump whenever
+ * their count does. `error` comes in as that before the first, or as zero if that is not known. */
 WEIR_UNUSED static int iterate(weir_host *host, const weir_pass *prediction, solve_plan plan, double *error)
 {
     incompressible *settings = ITERATION_OF(host);
@@ -343,17 +375,25 @@ WEIR_UNUSED static int iterate(weir_host *host, const weir_pass *prediction, sol
     host->run(host, &keep_velocity);
     run_on_solved(host, &begin_solve_in_water, &begin_solve_in_walls);
 
-    int iterations = 0;
-    double earlier_error = 0, least = fmin(plan.least, settings->most_iterations);
+    if (settings->predicts_first && settings->stops_divergence)
+        push(host, WEIR_INCREMENT);
+    if (settings->predicts_first)
+        predict(host, prediction, increment);
+
+    int iterations = 1;
+    double earlier_error = 0, least = fmin(plan.least, settings->most_iterations),
+           most = fmin(plan.most, settings->most_iterations);
+    bool diverges;
     do {
-        choose_weights(settings, (float)++iterations + 1);
-        host->extend_walls(host, WEIR_PRESSURE | increment);
-        host->run(host, &apply_pressure);
-        host->extend_walls(host, WEIR_VELOCITY | increment);
-        run_on_solved(host, prediction, &predict_at_walls);
+        choose_weights(settings, (float)++iterations);
+        push(host, increment);
+        predict(host, prediction, increment);
         if (iterations >= least)
             earlier_error = *error, *error = mean_compression(host);
-    } while (iterations < least || (iterations < fmin(plan.most, settings->most_iterations) && *error > plan.aim));
+        /* In a narrow gap a wall may hand a particle's pressure to its neighbour, and each iteration make things worse.
+         */
+        diverges = earlier_error > plan.aim && *error > 1.1 * earlier_error;
+    } while (iterations < least || (iterations<most && * error> plan.aim && !diverges));
 
     double needed = *error > plan.aim          ? 1
                     : earlier_error > plan.aim ? (earlier_error - plan.aim) / (earlier_error - *error)
@@ -377,54 +417,85 @@ WEIR_UNUSED static double compression_rate(weir_host *host)
     return settings->error_rate;
 }
 
+/* s: how long the deepest still water takes to fall by its compression, a quarter of its slowest mode's period. */
+WEIR_UNUSED static double sinking_time(const weir_scene *scene, const incompressible *settings)
+{
+    double gravity = first_lane(length(uniform(scene->hydrostatic_gravity)));
+    double sinking = gravity > 0 ? sqrt(AIM * settings->tolerance) * scene->reference_speed / gravity : 0;
+    return fmin(sinking, 200 * scene->full_dt);
+}
+
+/* The iterations from which the start is fully warm. It needs three to be stable, and where the least are more than
+ * enough it would only cost damping. */
+WEIR_UNUSED static double warm_iterations(const incompressible *settings)
+{
+    return fmax(settings->least_iterations, 3);
+}
+
 /* Deep water must keep about the same stiffness. If it were soft whenever it is within the tolerance, it would fall,
- * gather its compression at the floor, and be thrown back. So the usual iterations drift slowly to where the
- * compression is a little under its limit, and a few more are taken while it grows, which damps the water's slowest
- * mode. They are also bounded: to undo the last excess at depth within one step takes a pressure that lifts all the
- * water above. Leaves the pressure, and the velocity that it gives. */
+ * gather its compression at the floor, and be thrown back. So a solve takes the usual iterations, and a few more while
+ * the compression grows, which damps the water's slow modes. They are also bounded: to undo the last excess at depth
+ * within one step takes a pressure that lifts all the water above. */
+WEIR_UNUSED static solve_plan plan_density(weir_host *host)
+{
+    incompressible *settings = ITERATION_OF(host);
+    const weir_scene *scene = host->scene;
+    double limit = AIM * settings->tolerance, resting = resting_iterations(scene, settings);
+    if (settings->usual_iterations == 0)
+        settings->usual_iterations = (float)resting;
+    /* Water that sinks within a step is damped by the solve itself, and so is water that needs few iterations. */
+    double lead = 0.25 * fmax(sinking_time(scene, settings) - scene->full_dt, 0);
+    double usual = settings->usual_iterations, warm = warm_iterations(settings);
+    double wanted = usual * (1 + fmin(fmax(lead * compression_rate(host) / limit, -0.25), 0.25));
+    wanted = fmin(wanted, warm + 4 * fmax(usual - warm, 0));
+    settings->warmth = starts_warm(scene, settings) ? WARMTH * (float)fmin(fmax(wanted + 1 - warm, 0), 1) : 0;
+    solve_plan plan = {limit, fmax(fmax(settings->least_iterations, 2), wanted), fmax(4, 1.5 * resting)};
+    return plan;
+}
+
+/* The usual iterations drift slowly to where the compression is a little under its limit. A part of an iteration costs
+ * as much as the whole, so they leave the last warm one only when the compression is far under it. */
+WEIR_UNUSED static void adapt_iterations(const weir_scene *scene, incompressible *settings, double error)
+{
+    double usual = settings->usual_iterations, cooled = fmin(warm_iterations(settings) - usual, 1);
+    double excess = fmin(error / (AIM * settings->tolerance), 1.5) - (cooled > 0 ? 0.4 + 0.45 * cooled : 0.85);
+    usual *= 1 + 0.2 * excess * scene->dt / (sinking_time(scene, settings) + 4 * scene->full_dt);
+    settings->usual_iterations = (float)fmax(fmin(usual, 1.25 * resting_iterations(scene, settings)), 2);
+}
+
+/* Leaves the pressure, and the velocity that it gives. */
 WEIR_UNUSED static void solve_density(weir_host *host, const weir_pass *prediction)
 {
     incompressible *settings = ITERATION_OF(host);
     const weir_scene *scene = host->scene;
-    double limit = AIM * settings->tolerance, resting = resting_iterations(scene, settings), error = 0;
-    double gravity = first_lane(length(uniform(scene->hydrostatic_gravity)));
-    double sinking = gravity > 0 ? sqrt(limit) * scene->reference_speed / gravity : 0; /* s to fall by the limit */
-    sinking = fmin(sinking, 200 * scene->full_dt);
-    if (settings->usual_iterations == 0)
-        settings->usual_iterations = (float)resting;
-    /* Water that sinks within a step is damped by the solve itself. */
-    double damping = fmin(fmax(0.25 * compression_rate(host) * fmax(sinking - scene->full_dt, 0) / limit, -0.25), 0.25);
-    double least = fmax(settings->least_iterations, 2); /* it takes two to mend what the first correction leaves out */
-    double wanted =
-        (settings->usual_iterations + 1) * (1 + damping) - 1; /* there is one correction more than iterations */
-    solve_plan plan = {limit, fmax(least, wanted), fmax(4, 1.5 * (resting + 1) - 1)};
-    /* Where the least iterations are more than enough, warmth would save none and only cost damping. */
-    settings->warmth = settings->warm_start ? WARMTH * (float)fmin(fmax(wanted + 1 - least, 0), 1) : 0;
     /* Crowding that is there from the start is undone gently: in one step, it would kick the water. */
     settings->most_undone =
         (float)fmin(0.1, 4 * settings->tolerance + 0.003 * scene->time * scene->reference_speed / scene->spacing);
     settings->base_pressure = scene->background_pressure;
     settings->keep_volume = true;
+    settings->predicts_first = settings->warmth == 0; /* a cold start balances no force */
+    double error = 0;
+    solve_plan plan = plan_density(host);
     int iterations = iterate(host, prediction, plan, &error);
-    host->count_iterations(host, iterations, error <= 1.001 * settings->tolerance);
+    /* Iterations beyond the plan answer an impact. Carried into the next steps, their part would make it rebound. */
+    double planned = fmin(plan.least / (iterations - 1.0 + settings->blend), 1);
+    settings->warmth *= (float)(planned * planned);
     run_on_solved(host, &end_density_in_water, &end_density_in_walls);
-    host->extend_walls(host, WEIR_PRESSURE);
-    host->run(host, &apply_pressure);
+    push(host, 0);
     host->measure_loads(host, &apply_pressure, FIELD(velocity), 1 / scene->full_dt);
-
-    /* Warmth costs no pass, so it is given up only when the water is well within the limit. */
-    double usual_error = settings->usual_iterations < least ? 0.3 : 0.85;
-    double drift = 0.2 * (fmin(error / limit, 1.5) - usual_error) * scene->dt / (sinking + 4 * scene->full_dt);
-    settings->usual_iterations = (float)fmin(fmax(settings->usual_iterations * (1 + drift), 1), 1.25 * resting);
+    host->count_iterations(host, iterations, error <= 1.001 * settings->tolerance);
+    adapt_iterations(scene, settings, error);
 }
 
 /* Finds the pressure that stops the compression from growing. solve_density applies it, as a part of its own first
- * correction. So while the divergence is within its tolerance, its one iteration takes no pass over the pairs. */
+ * correction. So while the divergence is within its tolerance, it takes no pass over the pairs, and counts no
+ * iteration. */
 WEIR_UNUSED static void solve_divergence(weir_host *host)
 {
     incompressible *settings = ITERATION_OF(host);
     solve_plan plan = {settings->divergence_tolerance, 0, settings->most_iterations};
-    settings->keep_volume = false;
+    settings->keep_volume = settings->predicts_first = false;
+    settings->stops_divergence = true;
     choose_weights(settings, 1);
     run_on_solved(host, &measure_divergence_in_water, &measure_divergence_in_walls);
     double error = mean_compression(host);
@@ -435,7 +506,7 @@ WEIR_UNUSED static void solve_divergence(weir_host *host)
         run_on_solved(host, &end_divergence_in_water, &end_divergence_in_walls);
         host->run(host, &restore_velocity);
     }
-    host->count_iterations(host, iterations + 1, error <= plan.aim);
+    host->count_iterations(host, iterations, error <= plan.aim);
 }
 
 /* ---- Hooks ---- */
