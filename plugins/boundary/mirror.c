@@ -184,15 +184,24 @@ WEIR_PASS(move_ghosts, WEIR_WALL, READS(turn, axis, drift), PARENT(velocity), WR
 }
 
 /* Reflections do not commute, and the walls' order is that of the last rebuild, which must have no say. So they are
- * taken in the order of their normals. */
+ * taken in the order of their normals. But a wall that slides past the end of another comes after it: its ghosts' slip
+ * must go on round the corner, or the continuity equation finds a source there. */
 WEIR_PASS(reflect_slip, WEIR_WALL, READS(mirrors), PARENT(velocity, nearest_walls), WRITES(slip_velocity))
 {
     vector slip = parent(velocity), slanted = make_vector(splat(1.0f), splat(0.61f), splat(0.37f));
     whole set = own(mirrors);
     real keys[3] = {zero, zero, zero};
     bool corners = any((set & (set - 1)) != 0);
-    for (int k = 0; k < 3 && corners; k++)
-        keys[k] = select(holds(set, k), dot(parent_wall(k).normal, slanted), splat(2.0f));
+    for (int k = 0; k < 3 && corners; k++) {
+        real passing = zero;
+        for (int j = 0; j < 3; j++)
+            passing += select(
+                holds(set, j),
+                square(dot(subtract(parent_wall(j).velocity, parent_wall(k).velocity), parent_wall(k).normal)), zero);
+        real key = dot(parent_wall(k).normal, slanted) -
+                   select(passing > square(splat(0.05f * scene->reference_speed)), 4.0f, zero);
+        keys[k] = select(holds(set, k), key, splat(2.0f));
+    }
     for (int turn = 0; turn < (corners ? 3 : 1); turn++)
         for (int k = 0; k < 3; k++) {
             real before =

@@ -46,6 +46,21 @@ static void water_follows_a_piston(void **state)
     }
 }
 
+/* The lid's speed jumps at its corners. A mirror that took that for a source threw water off at three times that speed.
+ */
+static void no_water_outruns_a_sliding_lid(void **state)
+{
+    (void)state;
+    FOR_EACH (wall, LIST_OF("fixed-ghost", "mirror"))
+        FOR_EACH (lid, LIST_OF("1 0", "-1 0")) {
+            flow *run = flow_open(
+                SOURCE_FOLDER "/configs/validation/cavity.ini",
+                formatted("simulation.spacing=0.03125; pipeline.boundary=%s; tank.lid_velocity=%s", wall, lid));
+            expect_within(run, top_speed_until(run, 3), 0.7, 1);
+            flow_close(run);
+        }
+}
+
 static void a_smooth_drum_leaves_its_water_at_rest(void **state)
 {
     (void)state;
@@ -190,6 +205,7 @@ int main(void)
     const struct CMUnitTest tests[] = {FLOW_TEST(laminar_water_has_its_own_viscosity),
                                        FLOW_TEST(a_channel_need_not_be_a_whole_number_of_spacings_wide),
                                        FLOW_TEST(water_follows_a_piston),
+                                       FLOW_TEST(no_water_outruns_a_sliding_lid),
                                        FLOW_TEST(a_smooth_drum_leaves_its_water_at_rest),
                                        FLOW_TEST(water_that_was_dropped_weighs_what_it_should),
                                        FLOW_TEST(a_wedge_that_enters_water_feels_its_force),
