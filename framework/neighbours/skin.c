@@ -22,14 +22,12 @@ void choose_skin(neighbour_lists *lists, double wall_speed)
     closing += scene->adaptive * 0.02 * scene->spacing;
     double rebuild_cost = 0.65 * pow(lists->usual_skin / 0.3, 2), least = INFINITY;
     for (int steps = 1; steps <= 64 && (steps - 1) * closing <= lists->widest_skin; steps++) {
-        double skin = (steps - 1) * closing,
-               pairs = 1 + 0.25 * lists->run->summary.dimension * skin / scene->support;
+        double skin = (steps - 1) * closing, pairs = 1 + 0.25 * lists->run->summary.dimension * skin / scene->support;
         if (pairs * (1 + rebuild_cost / steps) < least) {
             least = pairs * (1 + rebuild_cost / steps);
             scene->skin = (float)skin;
         }
     }
-    waiver_arguments given = {(float)(1 / speed),
-                              (float)(scene->adaptive ? 1 : 0.12 + wall_speed / speed)};
+    waiver_arguments given = {(float)(1 / speed), (float)(scene->adaptive ? 1 : 0.12 + wall_speed / speed)};
     RUN(lists, waive_skin, given);
 }

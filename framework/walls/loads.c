@@ -80,8 +80,7 @@ point body_centre(const wall_body *body)
 
 static bool takes_force(const wall_loads *loads, const body_load *load)
 {
-    return load->measured &&
-           (loads->takers == ALL_LOADS || load->by_surface == (loads->takers == SURFACE_LOADS));
+    return load->measured && (loads->takers == ALL_LOADS || load->by_surface == (loads->takers == SURFACE_LOADS));
 }
 
 static float *fluid_columns(wall_loads *loads, buffer *memory, size_t columns)

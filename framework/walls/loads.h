@@ -25,9 +25,9 @@ typedef struct wall_loads {
     wall_system *walls;
     body_load *bodies; /* as the case's walls, and then parts of them; NULL if none is measured */
     size_t count;
-    bool reported;      /* whether the solver has told of a force since they were cleared */
-    load_takers takers; /* those that a force pass adds to */
-    field *paired;      /* in this step: the share of the pressure that loads by surface hold so far; NULL for all */
+    bool reported;        /* whether the solver has told of a force since they were cleared */
+    load_takers takers;   /* those that a force pass adds to */
+    field *paired;        /* in this step: the share of the pressure that loads by surface hold so far; NULL for all */
     double mean_pressure; /* Pa: that of a full tank at rest, with none at its top */
     field *wall_share;    /* the walls' part of wall_acceleration, once effects have added to it; else NULL */
     buffer with_body, without_particles, without_walls, masked, discarded, zeros, terms;
@@ -53,9 +53,10 @@ void measure_body(wall_loads *loads, int body);
 size_t measure_for_probe(wall_loads *loads, const case_probe *probe); /* returns its load's index in `bodies` */
 void clear_loads(wall_loads *loads);
 void add_loads(wall_loads *loads, force_pass force);
-void add_surface_loads(wall_loads *loads, force_pass force, field *paired); /* to those by surface, in place of add_loads */
-void add_standard_loads(wall_loads *loads, unsigned what);                  /* by the terms of weir/physics/walls.h */
-void correct_at_walls(wall_loads *loads); /* calls the boundary's `correct`, and adds its impulse */
-point body_centre(const wall_body *body); /* that its moment is taken about */
+/* To the loads by surface, in place of add_loads. */
+void add_surface_loads(wall_loads *loads, force_pass force, field *paired);
+void add_standard_loads(wall_loads *loads, unsigned what); /* by the terms of weir/physics/walls.h */
+void correct_at_walls(wall_loads *loads);                  /* calls the boundary's `correct`, and adds its impulse */
+point body_centre(const wall_body *body);                  /* that its moment is taken about */
 
 #endif

@@ -177,8 +177,8 @@ static void many_particles_settle_with_every_kernel(void **state)
 {
     (void)state;
     const side walls[] = {{0.2, 0, 0.4, 0.12}, {0.4, 0.12, 0.6, 0}, {1.001, 0.3, 1.001, 0.35}};
-    FOR_EACH (kernel, LIST_OF("kernel.type=wendland", "kernel.type=cubic",
-                              "kernel.type=quintic; kernel.support=4", "kernel.type=mueller")) {
+    FOR_EACH (kernel, LIST_OF("kernel.type=wendland", "kernel.type=cubic", "kernel.type=quintic; kernel.support=4",
+                              "kernel.type=mueller")) {
         flow *run = flow_open(LARGE_POOL, kernel);
         assert_true(run->summary->particles > 50000);
         double *at = flow_read(run, "position"), nearest = INFINITY, moved_far_off = 0;
