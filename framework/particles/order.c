@@ -1,7 +1,8 @@
 /* The order of the fluid particles. */
 #include "particles/fields.h"
 
-/* Columns as wide as a cubic group, cut finely along x. A domain with more cells than keys wraps round. */
+/* Columns as wide as a cubic group, cut finely along x. A domain with more cells than keys wraps round. Smaller groups
+ * take the columns of groups of 16, so that their sums have the same order, whatever the width of the vectors. */
 static void lay_out_cells(runtime *run, key_arguments *grid)
 {
     static const uint32_t most_cells[2][3] = {{32768, 32768, 1}, {4096, 512, 512}};
@@ -9,7 +10,7 @@ static void lay_out_cells(runtime *run, key_arguments *grid)
     weir_totals extent[3];
     total_columns(run, grid->points.position, false, grid->points.count, grid->points.stride, (uint32_t)dimension,
                   extent);
-    double width = pow(fmax(1U << run->device->group_shift, 8), 1.0 / dimension);
+    double width = pow(fmax(1U << run->device->group_shift, 16), 1.0 / dimension);
     for (int axis = 0; axis < dimension; axis++) {
         grid->per_cell[axis] = (float)(1 / ((axis ? width : 0.25) * run->scene.spacing));
         double first = floor(fmin(fmax(extent[axis].least * grid->per_cell[axis], -1e9), 1e9)) - 1;

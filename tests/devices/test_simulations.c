@@ -179,6 +179,24 @@ static void every_size_of_group_finds_the_same_neighbours(void **state)
     weir_close(cpu);
 }
 
+static void groups_of_up_to_16_give_the_same_bits(void **state)
+{
+    (void)state;
+    for (int dimension = 2; dimension <= 3; dimension++) {
+        weir_simulation *runs[3];
+        for (int run = 0; run < 3; run++) {
+            setenv("WEIR_GROUP_SIZE", formatted("%d", 16 >> run), 1);
+            runs[run] = open_case(disordered_case(dimension), NULL, device_name);
+            unsetenv("WEIR_GROUP_SIZE");
+            step_until(runs[run], 0.03);
+            assert_true(weir_summarise(runs[run])->rebuilds > 1);
+            assert_near(difference(runs[0], runs[run]), 0, 0);
+        }
+        for (int run = 0; run < 3; run++)
+            weir_close(runs[run]);
+    }
+}
+
 static void two_runs_give_the_same_bits_for_every_plugin(void **state)
 {
     (void)state;
@@ -366,6 +384,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_step_agrees_with_the_cpu_for_every_plugin),
         cmocka_unit_test(every_size_of_group_finds_the_same_neighbours),
+        cmocka_unit_test(groups_of_up_to_16_give_the_same_bits),
         cmocka_unit_test(two_runs_give_the_same_bits_for_every_plugin),
         cmocka_unit_test(a_dam_breaks_alike),
         cmocka_unit_test(moving_walls_and_probes_agree),
