@@ -11,3 +11,4 @@ target_compile_definitions(test_effects_contract PRIVATE
                            MPI_MODULE="${PROJECT_BINARY_DIR}/${WEIR_LIBRARY_FOLDER}/modules/mpi.so")
 
 weir_add_test(effects_physics test_physics.c LIBRARIES weir_test_flow validation_cases)
+set_tests_properties(effects_physics PROPERTIES LABELS long)

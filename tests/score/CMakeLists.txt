@@ -2,7 +2,7 @@ foreach(name score docs)
   weir_add_test(score_${name} test_${name}.c)
   add_dependencies(test_score_${name} weir_command weir_plugins)
 endforeach()
-set_tests_properties(score_docs PROPERTIES LABELS long)
+set_tests_properties(score_score score_docs PROPERTIES LABELS long)
 weir_add_test(score_ranking test_ranking.c LIBRARIES weir_tools)
 
 # Never built: it tells editors and clang-tidy how the plugins that the tests hand to weir are compiled.
