@@ -4,6 +4,7 @@
 #include "setup/setup.h"
 #include "simulation/parts.h"
 
+#include <omp.h>
 #include <sys/resource.h>
 
 /* A rank's lists are numbered in 32 bits, and so are the ids of all. */
@@ -205,11 +206,14 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
         run->summary.duration = sim->description->duration;
         run->summary.step_limit = sim->description->steps;
         set_scene(run, sim->description);
+        int callers_threads = omp_get_max_threads();
+        omp_set_num_threads(run->summary.threads); /* for the geometry's loops, which run on no device */
         sim->shapes = load_code(sim) && ask_for_openings(&sim->effects, run, sim->description)
                           ? geometry_create(sim->description, run->log, &run->error)
                           : NULL;
         if (sim->shapes && check_size(sim) && keep_output_fields(sim) && assemble(sim))
             start(sim);
+        omp_set_num_threads(callers_threads);
     }
     if (!runtime_outcome(run, error)) {
         weir_close(sim);

@@ -209,6 +209,17 @@ static void many_particles_are_packed_alike_on_any_threads(void **state)
     flow_close(three);
 }
 
+static void set_up_keeps_to_the_threads_that_it_is_given(void **state)
+{
+    (void)state;
+    write_scratch("pool.ini", LARGE_POOL);
+    command_result check = run_command("OMP_NUM_THREADS=5 OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT='team of %%N' "
+                                       "weir check pool.ini --threads 2 --set simulation.duration=1 2>&1");
+    assert_int_equal(check.status, 0);
+    assert_contains(check.output, "team of 2");
+    assert_null(strstr(check.output, "team of 5"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {FLOW_TEST(the_first_particles_sit_half_a_spacing_from_a_wedge),
@@ -220,6 +231,7 @@ int main(void)
                                        FLOW_TEST(overlapping_water_is_left_out),
                                        FLOW_TEST(a_tank_that_is_no_whole_number_of_spacings_wide_starts_calm),
                                        FLOW_TEST(many_particles_settle_with_every_kernel),
-                                       FLOW_TEST(many_particles_are_packed_alike_on_any_threads)};
+                                       FLOW_TEST(many_particles_are_packed_alike_on_any_threads),
+                                       FLOW_TEST(set_up_keeps_to_the_threads_that_it_is_given)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
