@@ -206,8 +206,9 @@ weir_simulation *weir_open(const weir_config *config, const weir_catalog *catalo
         run->summary.duration = sim->description->duration;
         run->summary.step_limit = sim->description->steps;
         set_scene(run, sim->description);
+        /* The geometry's loops run in the caller's OpenMP team. That outlives the simulation, so it is not to grow. */
         int callers_threads = omp_get_max_threads();
-        omp_set_num_threads(run->summary.threads); /* for the geometry's loops, which run on no device */
+        omp_set_num_threads(run->summary.threads < callers_threads ? run->summary.threads : callers_threads);
         sim->shapes = load_code(sim) && ask_for_openings(&sim->effects, run, sim->description)
                           ? geometry_create(sim->description, run->log, &run->error)
                           : NULL;
