@@ -161,6 +161,14 @@ static void one_step_agrees_with_the_cpu_for_every_plugin(void **state)
     assert_between(worst, 0, ROUNDING);
 }
 
+static weir_simulation *open_in_groups(const char *text, int size)
+{
+    setenv("WEIR_GROUP_SIZE", formatted("%d", size), 1);
+    weir_simulation *sim = open_case(text, NULL, device_name);
+    unsetenv("WEIR_GROUP_SIZE");
+    return sim;
+}
+
 static void every_size_of_group_finds_the_same_neighbours(void **state)
 {
     (void)state;
@@ -168,9 +176,7 @@ static void every_size_of_group_finds_the_same_neighbours(void **state)
     weir_simulation *cpu = open_case(text, NULL, "cpu");
     take_steps(cpu, 1);
     for (int size = 1; size <= 32; size *= 2) {
-        setenv("WEIR_GROUP_SIZE", formatted("%d", size), 1);
-        weir_simulation *tested = open_case(text, NULL, device_name);
-        unsetenv("WEIR_GROUP_SIZE");
+        weir_simulation *tested = open_in_groups(text, size);
         take_steps(tested, 1);
         double gap = difference(cpu, tested);
         assert_between(gap, 0, ROUNDING);
@@ -183,11 +189,10 @@ static void groups_of_up_to_16_give_the_same_bits(void **state)
 {
     (void)state;
     for (int dimension = 2; dimension <= 3; dimension++) {
+        const char *text = disordered_case(dimension);
         weir_simulation *runs[3];
         for (int run = 0; run < 3; run++) {
-            setenv("WEIR_GROUP_SIZE", formatted("%d", 16 >> run), 1);
-            runs[run] = open_case(disordered_case(dimension), NULL, device_name);
-            unsetenv("WEIR_GROUP_SIZE");
+            runs[run] = open_in_groups(text, 16 >> run);
             step_until(runs[run], 0.03);
             assert_true(weir_summarise(runs[run])->rebuilds > 1);
             assert_near(difference(runs[0], runs[run]), 0, 0);
